@@ -23,17 +23,18 @@ linters:
           files: ["**/corpus/**", "!$test"]
           deny: [{pkg: textmill/corpus/cluster, desc: importing corpus must not pull in Temporal}]
         internal-does-not-import-the-api:
-          files: ["**/corpus/internal/**", "!**/internal/dist/*.go", "!$test"]
+          files: ["**/corpus/internal/**", "!**/internal/tools/**", "!$test"]
           deny:
             - {pkg: textmill/corpus$, desc: the API is built on the internal packages}
             - {pkg: textmill/corpus/inspect, desc: the API is built on the internal packages}
         stages-do-not-know-the-run:
-          files: ["**/corpus/internal/**", "!**/internal/pipeline/*.go", "!**/internal/partition/*.go"]
+          files: ["**/corpus/internal/**", "!**/internal/run/**", "!**/internal/tools/**"]
           deny:
-            - {pkg: textmill/corpus/internal/pipeline, desc: a stage does not know what joins it to the others}
-            - {pkg: textmill/corpus/internal/partition, desc: a stage does not know what joins it to the others}
-            - {pkg: textmill/corpus/internal/fetch, desc: only a run makes requests}
-            - {pkg: textmill/corpus/internal/output, desc: only a run writes the output}
-            - {pkg: textmill/corpus/internal/process, desc: only a run starts workers}
+            - {pkg: textmill/corpus/internal/run, desc: a stage does not know what joins it to the others}
+            - {pkg: textmill/corpus/internal/fetch$, desc: only a run makes requests}
+            - {pkg: textmill/corpus/internal/output$, desc: only a run writes the output}
+        tools-are-not-the-product:
+          files: [$all, "!**/internal/tools/**"]
+          deny: [{pkg: textmill/corpus/internal/tools, desc: the tools are not part of the product}]
 formatters:
   enable: [gofmt]

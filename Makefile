@@ -34,18 +34,18 @@ fuzz:
 
 # eval, model and bench need the benchmark pages: see docs/extraction.md.
 eval:
-	go run ./corpus/internal/extract/train eval $(BENCHMARKS)
-	go run ./corpus/internal/extract/meta/eval $(BENCHMARKS)
+	go run ./corpus/internal/tools/train eval $(BENCHMARKS)
+	go run ./corpus/internal/tools/metaeval $(BENCHMARKS)
 
 model:
-	go run ./corpus/internal/extract/train model $(BENCHMARKS)
+	go run ./corpus/internal/tools/train model $(BENCHMARKS)
 
 # Downloads lingua-go, whose tables it cuts down.
 languages:
-	go run ./corpus/internal/lang/generate corpus/internal/lang/tables
+	go run ./corpus/internal/tools/languages corpus/internal/step/lang/tables
 
 bench: textmill
-	go run ./corpus/internal/bench ./textmill $(BENCHMARKS)
+	go run ./corpus/internal/tools/bench ./textmill $(BENCHMARKS)
 
 dist:
-	go run ./corpus/internal/dist dist $(PLATFORMS)
+	go run ./corpus/internal/tools/dist dist $(PLATFORMS)

@@ -11,16 +11,16 @@ package corpus
 import (
 	"context"
 
-	"textmill/corpus/internal/page"
-	"textmill/corpus/internal/pipeline"
-	"textmill/corpus/internal/process"
+	"textmill/corpus/internal/doc"
+	"textmill/corpus/internal/run"
+	"textmill/corpus/internal/run/process"
 )
 
 // Version is this release of textmill.
-const Version = pipeline.Version
+const Version = run.Version
 
 // ErrUsage is what errors.Is finds in the error of a Config that is wrong in itself.
-var ErrUsage = pipeline.ErrUsage
+var ErrUsage = run.ErrUsage
 
 // A Summary counts what an output holds after a run, earlier runs included.
 type Summary struct {
@@ -43,40 +43,40 @@ type Summary struct {
 // again. This package's init takes them over, so main is never reached in them,
 // but the init functions of packages that come before it do run.
 func Build(ctx context.Context, config Config) (Summary, error) {
-	return summarized(pipeline.Build(ctx, pipeline.Config(config)))
+	return summarized(run.Build(ctx, run.Config(config)))
 }
 
 // Refine filters, deduplicates or converts corpora in JSONL or Parquet. It
 // resumes like Build, and ignores the fields about fetching and extracting.
 func Refine(ctx context.Context, config Config) (Summary, error) {
-	return summarized(pipeline.Refine(ctx, pipeline.Config(config)))
+	return summarized(run.Refine(ctx, run.Config(config)))
 }
 
 // Discover writes to Stdout the page URLs that the feeds and sitemaps of the
 // inputs list, one a line and each once. Summary.Kept counts them.
 func Discover(ctx context.Context, config Config) (Summary, error) {
-	return summarized(pipeline.Discover(ctx, pipeline.Config(config)))
+	return summarized(run.Discover(ctx, run.Config(config)))
 }
 
 // ListFeeds writes to Stdout a JSON line for each site, with the keys site, feeds and method.
 func ListFeeds(ctx context.Context, config Config) (Summary, error) {
-	return summarized(pipeline.ListFeeds(ctx, pipeline.Config(config)))
+	return summarized(run.ListFeeds(ctx, run.Config(config)))
 }
 
-func summarized(summary pipeline.Summary, err error) (Summary, error) { return Summary(summary), err }
+func summarized(summary run.Summary, err error) (Summary, error) { return Summary(summary), err }
 
 // Process extracts, cleans and judges one HTML page in any charset. url is where
 // it came from, or "". A page that gives no document gives a *[Reject] as the error.
 //
 // It runs in the calling goroutine, with no time limit, and is safe for concurrent use.
 func Process(html []byte, url string, config Config) (Document, error) {
-	plan, err := pipeline.NewPlan(context.Background(), pipeline.Config(config))
+	plan, err := run.NewPlan(context.Background(), run.Config(config))
 	if err != nil {
 		return Document{}, err
 	}
 	document, result := process.New(plan.Process).Document(process.Job{
-		ID:  page.KeyOf("page", url, string(html)).String(),
-		Raw: page.Raw{Source: url, URL: url, Body: html},
+		ID:  doc.KeyOf("page", url, string(html)).String(),
+		Raw: doc.Raw{Source: url, URL: url, Body: html},
 	})
 	if result.Reject != nil {
 		result.Reject.Source = url

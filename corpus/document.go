@@ -1,6 +1,6 @@
 package corpus
 
-import "textmill/corpus/internal/page"
+import "textmill/corpus/internal/doc"
 
 // A Document is one record of a corpus, and reads a line of it with encoding/json.
 // An unknown value is "".
@@ -24,7 +24,7 @@ type Document struct {
 
 // An Image is a picture in the main text, with the string fields URL and Alt.
 // With Config.SaveImages, its Path points to the copy's name, or to "" if there is none.
-type Image = page.Image
+type Image = doc.Image
 
 // A Reject says why an input is not in the corpus. It is one line of a rejects file.
 type Reject struct {
@@ -36,4 +36,4 @@ type Reject struct {
 	DuplicateOf string `json:"duplicate_of,omitempty"` // the id that was kept
 }
 
-func (r *Reject) Error() string { return (*page.Reject)(r).Error() }
+func (r *Reject) Error() string { return (*doc.Reject)(r).Error() }

@@ -5,13 +5,13 @@ import (
 	"io"
 	"os"
 
-	"textmill/corpus/internal/pipeline"
+	"textmill/corpus/internal/run"
 )
 
 // Explain writes to Stdout, for a person to read, how the text of one page comes about.
 // Inputs holds its URL or file, or an archive and the URL of a page in it.
 func Explain(ctx context.Context, config Config) error {
-	why, err := pipeline.Explain(ctx, pipeline.Config(config))
+	why, err := run.Explain(ctx, run.Config(config))
 	if err != nil {
 		return err
 	}

@@ -29,8 +29,6 @@ func TestThePublicSurfaceOnlyGrows(t *testing.T) {
 	for _, pkg := range []string{"clean", "corpus", "corpus/cluster", "corpus/inspect"} {
 		offered = append(offered, d.goSurface(pkg)...)
 	}
-	// corpus.Image is this type.
-	offered = append(offered, slices.DeleteFunc(d.goSurface("corpus/internal/page"), func(line string) bool { return !strings.Contains(line, " Image.") })...)
 	for _, line := range promised {
 		if !slices.Contains(offered, line) {
 			t.Errorf("a promise is broken: %s", line)
@@ -64,7 +62,7 @@ func commandSurface() (lines []string) {
 
 // reasonSurface reads the fixed reasons from their source, and the others from what the program says.
 func (d *desk) reasonSurface() (lines []string) {
-	source, err := os.ReadFile("../../corpus/internal/page/reject.go")
+	source, err := os.ReadFile("../../corpus/internal/doc/reject.go")
 	d.must(err)
 	for _, match := range regexp.MustCompile(`(?m)^\t\w+ += "(.+)"`).FindAllSubmatch(source, -1) {
 		lines = append(lines, "reason "+string(match[1]))
@@ -102,6 +100,10 @@ func (d *desk) goSurface(pkg string) (lines []string) {
 					add("value", name.Name)
 				}
 			case *ast.TypeSpec:
+				if target, isAlias := node.Type.(*ast.SelectorExpr); isAlias {
+					lines = append(lines, d.aliasSurface(pkg, target)...)
+					break
+				}
 				fields, isStruct := node.Type.(*ast.StructType)
 				if !isStruct {
 					add("type", node.Name.Name, types.ExprString(node.Type))
@@ -117,6 +119,18 @@ func (d *desk) goSurface(pkg string) (lines []string) {
 			}
 			return false
 		})
+	}
+	return lines
+}
+
+// aliasSurface lists the fields and methods of an internal type that pkg offers under the same name.
+func (d *desk) aliasSurface(pkg string, target *ast.SelectorExpr) (lines []string) {
+	internal := "corpus/internal/" + types.ExprString(target.X)
+	isMember := regexp.MustCompile(`^go \S+ (field|func) \*?` + target.Sel.Name + `\.`)
+	for _, line := range d.goSurface(internal) {
+		if isMember.MatchString(line) {
+			lines = append(lines, strings.Replace(line, internal, pkg, 1))
+		}
 	}
 	return lines
 }

@@ -12,20 +12,20 @@ import (
 	"go.temporal.io/sdk/converter"
 	"go.temporal.io/sdk/temporal"
 
-	"textmill/corpus/internal/partition"
-	"textmill/corpus/internal/pipeline"
+	"textmill/corpus/internal/run"
+	"textmill/corpus/internal/run/partition"
 )
 
 // A watch tells the user what is new about a job.
 type watch struct {
 	*job
-	plan  *pipeline.Plan
+	plan  *run.Plan
 	said  map[string]string // the last message on each topic
 	pages int
 }
 
 // follow waits for the job's end, through any outage of the server.
-func (j *job) follow(ctx context.Context, plan *pipeline.Plan) (report partition.Report, err error) {
+func (j *job) follow(ctx context.Context, plan *run.Plan) (report partition.Report, err error) {
 	w := watch{job: j, plan: plan, said: map[string]string{}}
 	for began := time.Now(); ; {
 		// A young job is looked at more often, since it may be a small one.

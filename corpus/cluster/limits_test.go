@@ -14,7 +14,7 @@ import (
 	"go.temporal.io/sdk/testsuite"
 	"go.temporal.io/sdk/workflow"
 
-	"textmill/corpus/internal/partition"
+	"textmill/corpus/internal/run/partition"
 )
 
 // Temporal's default limits for one run of a workflow.

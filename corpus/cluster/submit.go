@@ -12,11 +12,11 @@ import (
 	"go.temporal.io/sdk/client"
 
 	"textmill/corpus"
+	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/output"
-	"textmill/corpus/internal/page"
-	"textmill/corpus/internal/partition"
-	"textmill/corpus/internal/pipeline"
-	"textmill/corpus/internal/store"
+	"textmill/corpus/internal/output/store"
+	"textmill/corpus/internal/run"
+	"textmill/corpus/internal/run/partition"
 )
 
 // Build is corpus.Build on a cluster; config.Output must be a folder. If the same
@@ -24,14 +24,14 @@ import (
 func Build(ctx context.Context, server Server, config corpus.Config) (corpus.Summary, error) {
 	switch {
 	case !output.IsFolder(config.Output):
-		return corpus.Summary{}, pipeline.Usagef("--temporal needs a folder that all workers reach; pass -o s3://BUCKET/DIR/ or -o /shared/DIR/")
+		return corpus.Summary{}, run.Usagef("--temporal needs a folder that all workers reach; pass -o s3://BUCKET/DIR/ or -o /shared/DIR/")
 	case config.WARC != "":
-		return corpus.Summary{}, pipeline.Usagef("--warc appends to one local file, so it does not work with --temporal")
+		return corpus.Summary{}, run.Usagef("--warc appends to one local file, so it does not work with --temporal")
 	case config.Crawl && config.MaxPages > 0:
-		return corpus.Summary{}, pipeline.Usagef("--max-pages cannot bound a crawl on many machines; use --depth, or leave out --temporal")
+		return corpus.Summary{}, run.Usagef("--max-pages cannot bound a crawl on many machines; use --depth, or leave out --temporal")
 	}
-	portable := partition.Portable(pipeline.Config(config))
-	plan, err := pipeline.NewPlan(ctx, portable)
+	portable := partition.Portable(run.Config(config))
+	plan, err := run.NewPlan(ctx, portable)
 	if err != nil {
 		return corpus.Summary{}, err
 	}
@@ -48,14 +48,14 @@ func Build(ctx context.Context, server Server, config corpus.Config) (corpus.Sum
 	}
 	report, err := j.follow(ctx, plan)
 	plan.WarnOfEmptySplits(report.Totals)
-	summary := pipeline.Summarize(report.Totals)
+	summary := run.Summarize(report.Totals)
 	summary.Earlier, summary.Sites, summary.Skipped, summary.RejectsFile = report.Earlier, listed.Sites, listed.Skipped, plan.Rejects
 	return corpus.Summary(summary), err
 }
 
 // Cancel stops the job that is building config.Output. Build carries it on later.
 func Cancel(ctx context.Context, server Server, config corpus.Config) error {
-	folder := pipeline.Absolute(config.Output) + "/"
+	folder := run.Absolute(config.Output) + "/"
 	j, err := connect(ctx, server, folder)
 	if err != nil {
 		return err
@@ -81,7 +81,7 @@ type job struct {
 
 func connect(ctx context.Context, server Server, folder string) (*job, error) {
 	temporal, address, err := server.dial(ctx)
-	id := "textmill-" + page.KeyOf(pipeline.Absolute(folder)).String()
+	id := "textmill-" + doc.KeyOf(run.Absolute(folder)).String()
 	return &job{temporal: temporal, address: address, queue: server.queue(), id: id}, err
 }
 
@@ -104,7 +104,7 @@ func (j *job) describe(ctx context.Context, id string) (*workflowservice.Describ
 	return description.RawResponse, nil
 }
 
-func (j *job) attachOrStart(ctx context.Context, plan *pipeline.Plan, given pipeline.Config) (listed pipeline.Summary, err error) {
+func (j *job) attachOrStart(ctx context.Context, plan *run.Plan, given run.Config) (listed run.Summary, err error) {
 	running, err := j.describe(ctx, j.id)
 	if err != nil {
 		return listed, err
@@ -131,14 +131,14 @@ func (j *job) attachOrStart(ctx context.Context, plan *pipeline.Plan, given pipe
 		_, err := j.temporal.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
 			ID: j.id, TaskQueue: j.queue, WorkflowExecutionErrorWhenAlreadyStarted: true,
 			Memo: map[string]any{commandMemo: command}, StaticSummary: plan.Output,
-		}, jobWorkflow, jobState{Release: pipeline.Version, Job: round, Task: partition.Task{Step: partition.Build}})
+		}, jobWorkflow, jobState{Release: run.Version, Job: round, Task: partition.Task{Step: partition.Build}})
 		return j.explain(err)
 	})
 	return listed, err
 }
 
 // commandOf returns a hash of what a job reads and makes.
-func commandOf(plan *pipeline.Plan) string {
+func commandOf(plan *run.Plan) string {
 	encoded, _ := json.Marshal([]any{plan.Inputs, plan.Writing.Pinned, plan.Discover}) // Strings cannot fail.
-	return page.KeyOf(string(encoded)).String()
+	return doc.KeyOf(string(encoded)).String()
 }

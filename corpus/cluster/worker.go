@@ -15,11 +15,11 @@ import (
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
-	"textmill/corpus/internal/journal"
-	"textmill/corpus/internal/partition"
-	"textmill/corpus/internal/pipeline"
-	"textmill/corpus/internal/printable"
-	"textmill/corpus/internal/store"
+	"textmill/corpus/internal/output/journal"
+	"textmill/corpus/internal/output/store"
+	"textmill/corpus/internal/run"
+	"textmill/corpus/internal/run/partition"
+	"textmill/internal/printable"
 )
 
 const heartbeatInterval = 2 * time.Second
@@ -56,7 +56,7 @@ func Work(ctx context.Context, server Server, config WorkerConfig) error {
 			}
 		},
 	})
-	register(w, &activities{config: config, release: pipeline.Version})
+	register(w, &activities{config: config, release: run.Version})
 	if err = w.Start(); err == nil {
 		say(config.Trace, "waiting for jobs from %s, on the queue %s", address, server.queue())
 		select {
@@ -138,7 +138,7 @@ func (a *activities) attend(ctx context.Context, work assignment, do func(progre
 	message := fmt.Sprintf("%s %d on %s: %v", work.Task.Step, work.Task.Index, host, err)
 	if ctx.Err() == nil {
 		say(a.config.Warn, "%s: %s", work.Job.Output, message)
-		for _, lasting := range []error{store.ErrUnusable, partition.ErrUnreadable, pipeline.ErrUsage, journal.ErrDamaged, journal.ErrNewer} {
+		for _, lasting := range []error{store.ErrUnusable, partition.ErrUnreadable, run.ErrUsage, journal.ErrDamaged, journal.ErrNewer} {
 			if errors.Is(err, lasting) {
 				return temporal.NewNonRetryableApplicationError(message, "lasting", nil)
 			}

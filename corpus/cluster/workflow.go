@@ -7,7 +7,7 @@ import (
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
-	"textmill/corpus/internal/partition"
+	"textmill/corpus/internal/run/partition"
 )
 
 // The names that the server knows our code by.

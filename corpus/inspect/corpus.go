@@ -15,9 +15,9 @@ import (
 	"slices"
 	"strings"
 
-	"textmill/corpus/internal/printable"
-	"textmill/corpus/internal/record"
-	"textmill/corpus/internal/store"
+	"textmill/corpus/internal/format/rows"
+	"textmill/corpus/internal/output/store"
+	"textmill/internal/printable"
 )
 
 const (
@@ -56,7 +56,7 @@ func newReader(c Corpus) *reader {
 }
 
 func (r *reader) documents(ctx context.Context) iter.Seq2[*Record, error] {
-	names, err := record.Files(ctx, r.files, r.Names)
+	names, err := rows.Files(ctx, r.files, r.Names)
 	if err != nil {
 		return func(yield func(*Record, error) bool) { yield(nil, err) }
 	}
@@ -70,11 +70,11 @@ func (r *reader) rejects(ctx context.Context, names []string) iter.Seq2[*Record,
 // rejectFiles returns the files of rejects that there are.
 func (r *reader) rejectFiles(ctx context.Context) ([]string, error) {
 	if r.Rejects != "" {
-		return record.Files(ctx, r.files, []string{r.Rejects})
+		return rows.Files(ctx, r.files, []string{r.Rejects})
 	}
 	var found []string
 	for _, name := range r.Names {
-		if name == record.Stdin {
+		if name == rows.Stdin {
 			continue
 		}
 		beside := name + ".rejects"
@@ -87,7 +87,7 @@ func (r *reader) rejectFiles(ctx context.Context) ([]string, error) {
 			return nil, err
 		}
 	}
-	return record.Files(ctx, r.files, found)
+	return rows.Files(ctx, r.files, found)
 }
 
 // records yields the rows of the files that have a string under key, and notes
@@ -97,8 +97,8 @@ func (r *reader) records(ctx context.Context, names []string, key string, build 
 		for _, name := range names {
 			var found bool
 			var without int
-			var other *record.Row
-			for line, err := range record.Read(ctx, r.files, name, r.Stdin) {
+			var other *rows.Row
+			for line, err := range rows.Read(ctx, r.files, name, r.Stdin) {
 				if err != nil {
 					yield(nil, err)
 					return
@@ -124,7 +124,7 @@ func (r *reader) records(ctx context.Context, names []string, key string, build 
 	}
 }
 
-func missingKey(file, key string, row *record.Row) error {
+func missingKey(file, key string, row *rows.Row) error {
 	advice := "name the key that holds the text with --text-key"
 	if key == reasonKey {
 		advice = "it is not a file of rejects"
@@ -135,12 +135,12 @@ func missingKey(file, key string, row *record.Row) error {
 }
 
 // parse returns a nil record for a line that is no row, and false for a row without the key's value.
-func (r *reader) parse(file string, line record.Line, key string) (rec *Record, value string, ok bool) {
+func (r *reader) parse(file string, line rows.Line, key string) (rec *Record, value string, ok bool) {
 	if line.Damage != "" {
 		r.skip(file, line, line.Damage)
 		return nil, "", false
 	}
-	row, err := record.Parse(line.JSON)
+	row, err := rows.Parse(line.JSON)
 	if err != nil {
 		r.skip(file, line, err.Error())
 		return nil, "", false
@@ -151,14 +151,14 @@ func (r *reader) parse(file string, line record.Line, key string) (rec *Record, 
 	return &Record{File: file, Line: line.Number, JSON: line.JSON, row: row, textKey: r.TextKey}, value, ok
 }
 
-func (r *reader) skip(file string, line record.Line, cause string) {
+func (r *reader) skip(file string, line rows.Line, cause string) {
 	if r.damage.Lines++; r.damage.Lines <= maxNamedDamage {
 		r.damage.First = append(r.damage.First, fmt.Sprintf("%s:%d: %s", label(file), line.Number, cause))
 	}
 }
 
 func label(file string) string {
-	if file == record.Stdin {
+	if file == rows.Stdin {
 		return "stdin"
 	}
 	return printable.Line(file)

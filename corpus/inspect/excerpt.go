@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"textmill/corpus/internal/printable"
+	"textmill/internal/printable"
 )
 
 // Sizes, in bytes, of what the report shows of a record. With the numbers of

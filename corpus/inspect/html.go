@@ -14,9 +14,9 @@ import (
 	"sync"
 	"time"
 
-	"textmill/corpus/internal/page"
-	"textmill/corpus/internal/record"
-	"textmill/corpus/internal/store"
+	"textmill/corpus/internal/doc"
+	"textmill/corpus/internal/format/rows"
+	"textmill/corpus/internal/output/store"
 )
 
 const (
@@ -98,23 +98,23 @@ func meaningOf(reason string) string {
 		return "Failed this quality rule"
 	}
 	return map[string]string{
-		page.BadInput:       "Not a URL, a readable file or a whole record",
-		page.DNS:            "The host name did not resolve",
-		page.Connect:        "The connection failed",
-		page.TLS:            "The certificate or the handshake failed",
-		page.Timeout:        "No whole answer in time",
-		page.Truncated:      "The page was cut off",
-		page.Redirects:      "Redirects that led nowhere",
-		page.PrivateAddress: "A public page led to a private address",
-		page.Robots:         "Forbidden by robots.txt",
-		page.OptOut:         "The page opts out of text mining",
-		page.TooLarge:       "Over the size limit",
-		page.NotText:        "Neither HTML nor plain text",
-		page.Killed:         "Extraction took too much time or memory",
-		page.NoText:         "The page has no main text",
-		page.BotCheck:       "A challenge came in place of the page",
-		page.Duplicate:      "Repeats a document that was kept",
-		page.Language:       "Not in a language that was asked for",
+		doc.BadInput:       "Not a URL, a readable file or a whole record",
+		doc.DNS:            "The host name did not resolve",
+		doc.Connect:        "The connection failed",
+		doc.TLS:            "The certificate or the handshake failed",
+		doc.Timeout:        "No whole answer in time",
+		doc.Truncated:      "The page was cut off",
+		doc.Redirects:      "Redirects that led nowhere",
+		doc.PrivateAddress: "A public page led to a private address",
+		doc.Robots:         "Forbidden by robots.txt",
+		doc.OptOut:         "The page opts out of text mining",
+		doc.TooLarge:       "Over the size limit",
+		doc.NotText:        "Neither HTML nor plain text",
+		doc.Killed:         "Extraction took too much time or memory",
+		doc.NoText:         "The page has no main text",
+		doc.BotCheck:       "A challenge came in place of the page",
+		doc.Duplicate:      "Repeats a document that was kept",
+		doc.Language:       "Not in a language that was asked for",
 	}[reason]
 }
 
@@ -141,7 +141,7 @@ func (r *reader) checkTarget(ctx context.Context, name string, overwrite bool) e
 	if err != nil || entry.Size == 0 {
 		return nil // writing will tell what is wrong, if anything
 	}
-	inputs, _ := record.Files(ctx, r.files, r.Names)
+	inputs, _ := rows.Files(ctx, r.files, r.Names)
 	rejects, _ := r.rejectFiles(ctx)
 	if slices.ContainsFunc(append(inputs, rejects...), func(input string) bool { return sameFile(input, name) }) {
 		return fmt.Errorf("%s is also an input; choose another name for the report", name)

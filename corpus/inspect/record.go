@@ -11,10 +11,10 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"textmill/corpus/internal/printable"
-	"textmill/corpus/internal/record"
-	"textmill/corpus/internal/segment"
-	"textmill/corpus/internal/weburl"
+	"textmill/corpus/internal/doc/segment"
+	"textmill/corpus/internal/doc/weburl"
+	"textmill/corpus/internal/format/rows"
+	"textmill/internal/printable"
 )
 
 // A Record is a document or a reject, and the place where it was found.
@@ -24,7 +24,7 @@ type Record struct {
 	JSON []byte // the whole record
 	Text string // a document's text, or a reject's detail
 
-	row     *record.Row
+	row     *rows.Row
 	textKey string
 	reason  string // of a reject
 }

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"textmill/corpus/internal/lang"
+	"textmill/corpus/internal/step/lang"
 )
 
 func TestSummaryCounts(t *testing.T) {

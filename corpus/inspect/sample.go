@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"textmill/corpus/internal/record"
-	"textmill/corpus/internal/weburl"
+	"textmill/corpus/internal/doc/weburl"
+	"textmill/corpus/internal/format/rows"
 )
 
 // An Order says which of the matching records come first.
@@ -85,7 +85,7 @@ func (r *reader) candidates(ctx context.Context, s Selection) (iter.Seq2[*Record
 	}
 	names, err := r.rejectFiles(ctx)
 	if err == nil && len(names) == 0 {
-		if _, err = record.Files(ctx, r.files, r.Names); err == nil {
+		if _, err = rows.Files(ctx, r.files, r.Names); err == nil {
 			err = fmt.Errorf("there are no rejects beside %s; name their file with --rejects", labels(r.Names))
 		}
 	}

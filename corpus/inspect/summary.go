@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"textmill/corpus/internal/printable"
+	"textmill/internal/printable"
 )
 
 // How many records of each kind the report shows.

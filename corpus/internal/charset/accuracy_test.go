@@ -7,8 +7,8 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 
 	"textmill/clean"
-	"textmill/corpus/internal/lang"
-	"textmill/corpus/internal/lang/lingua"
+	"textmill/corpus/internal/step/lang"
+	"textmill/corpus/internal/step/lang/lingua"
 )
 
 // sentences returns lingua-go's test sentences in a language. It downloads them.

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"textmill/corpus/internal/discover"
-	"textmill/corpus/internal/page"
-	"textmill/corpus/internal/unpack"
-	"textmill/corpus/internal/warc"
+	"textmill/corpus/internal/doc"
+	"textmill/corpus/internal/source/discover"
+	"textmill/corpus/internal/source/unpack"
+	"textmill/corpus/internal/source/warc"
 )
 
 // headSize is enough of a body to tell an archive from a page.
@@ -34,7 +34,7 @@ func (v *Visit) exchange(target *url.URL) (response *Response, location string, 
 		c.drain()
 		return nil, "", statusFailure(c.Response)
 	case status == http.StatusPartialContent && !wholeRange(c.Response):
-		return nil, "", transient(page.Truncated, "the server sent only a part of the page")
+		return nil, "", transient(doc.Truncated, "the server sent only a part of the page")
 	}
 	response = &Response{
 		URL: withoutCredentials(target.String()), Time: time.Now(), Status: c.StatusCode,
@@ -67,10 +67,10 @@ func (v *Visit) readBody(c *call, response *Response) *failure {
 	case v.request.Archive != nil && warc.Sniff(wire.Bytes()):
 		response.Streamed = true
 		return v.stream(c, wire.Bytes())
-	case !v.request.AnyType && !page.MayBeText(contentType) && discover.IsIndex(wire.Bytes()):
-		return permanent(page.NotText, "it is a feed or a sitemap; pass --discover to take the pages that it lists")
-	case !v.request.AnyType && !page.MayBeText(contentType):
-		return permanent(page.NotText, "its type is %.100s, not HTML or plain text", contentType)
+	case !v.request.AnyType && !doc.MayBeText(contentType) && discover.IsIndex(wire.Bytes()):
+		return permanent(doc.NotText, "it is a feed or a sitemap; pass --discover to take the pages that it lists")
+	case !v.request.AnyType && !doc.MayBeText(contentType):
+		return permanent(doc.NotText, "its type is %.100s, not HTML or plain text", contentType)
 	case c.ContentLength > limit:
 		return tooLarge(limit)
 	}
@@ -84,7 +84,7 @@ func (v *Visit) readBody(c *call, response *Response) *failure {
 	if errors.Is(err, unpack.ErrTooLarge) {
 		return tooLarge(limit)
 	} else if err != nil {
-		return transient(page.Truncated, "the compressed body is cut or damaged: %v", err)
+		return transient(doc.Truncated, "the compressed body is cut or damaged: %v", err)
 	}
 	response.Wire, response.Body = wire.Bytes(), body
 	return nil
@@ -95,7 +95,7 @@ func contentEncoding(header http.Header) string {
 }
 
 func tooLarge(limit int64) *failure {
-	return &failure{Reject: *page.RejectSize(limit)}
+	return &failure{Reject: *doc.RejectSize(limit)}
 }
 
 // stream hands over an archive. It has no deadline, and --timeout holds for each pause.

@@ -8,19 +8,19 @@ import (
 	"net/http"
 	"time"
 
-	"textmill/corpus/internal/page"
+	"textmill/corpus/internal/doc"
 )
 
 // A failure is a request that went wrong. Retryable marks a transient one.
 type failure struct {
-	page.Reject
+	doc.Reject
 	retryAfter time.Duration
 	unanswered bool // no HTTP response came
 	unasked    bool // no request was made
 }
 
 func permanent(reason, format string, args ...any) *failure {
-	return &failure{Reject: *page.Rejectf(reason, format, args...)}
+	return &failure{Reject: *doc.Rejectf(reason, format, args...)}
 }
 
 func transient(reason, format string, args ...any) *failure {
@@ -31,7 +31,7 @@ func transient(reason, format string, args ...any) *failure {
 
 func statusFailure(response *http.Response) *failure {
 	status := response.StatusCode
-	f := &failure{Reject: *page.RejectStatus(status)}
+	f := &failure{Reject: *doc.RejectStatus(status)}
 	if status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status >= 500 {
 		f.Retryable, f.retryAfter = true, retryAfter(response.Header, time.Now())
 	}
@@ -45,7 +45,7 @@ func (e expired) Error() string { return string(e) }
 
 func timedOut(ctx context.Context) *failure {
 	if cause, ok := errors.AsType[expired](context.Cause(ctx)); ok {
-		return transient(page.Timeout, "%s", cause)
+		return transient(doc.Timeout, "%s", cause)
 	}
 	return nil
 }
@@ -70,23 +70,23 @@ func classify(host string, err error) *failure {
 	case errors.Is(err, errPrivate):
 		return privateFailure(host)
 	case operation != nil && operation.Op == "proxyconnect":
-		return transient(page.Connect, "the proxy could not be reached: %v", operation.Err)
+		return transient(doc.Connect, "the proxy could not be reached: %v", operation.Err)
 	case lookup != nil && lookup.IsNotFound:
-		return permanent(page.DNS, "there is no host named %s", lookup.Name)
+		return permanent(doc.DNS, "there is no host named %s", lookup.Name)
 	case lookup != nil:
-		return transient(page.DNS, "looking up %s failed: %s", lookup.Name, lookup.Err)
+		return transient(doc.DNS, "looking up %s failed: %s", lookup.Name, lookup.Err)
 	case notTLS:
-		return permanent(page.TLS, "%s does not speak HTTPS", host)
+		return permanent(doc.TLS, "%s does not speak HTTPS", host)
 	case badCertificate, operation != nil && operation.Op == "remote error": // a TLS alert
-		return permanent(page.TLS, "no secure connection to %s: %v", host, err)
+		return permanent(doc.TLS, "no secure connection to %s: %v", host, err)
 	case network != nil && network.Timeout():
-		return transient(page.Timeout, "%s did not answer in time: %v", host, err)
+		return transient(doc.Timeout, "%s did not answer in time: %v", host, err)
 	}
-	return transient(page.Connect, "no answer from %s: %.200v", host, err)
+	return transient(doc.Connect, "no answer from %s: %.200v", host, err)
 }
 
 func privateFailure(host string) *failure {
-	return permanent(page.PrivateAddress, "a public page leads to the private address of %s; pass --allow-private to follow it", host)
+	return permanent(doc.PrivateAddress, "a public page leads to the private address of %s; pass --allow-private to follow it", host)
 }
 
 // bodyFailure names the cause of a body that did not arrive whole.
@@ -94,5 +94,5 @@ func bodyFailure(ctx context.Context, err error) *failure {
 	if f := timedOut(ctx); f != nil {
 		return f
 	}
-	return transient(page.Truncated, "the body broke off: %.200v", err)
+	return transient(doc.Truncated, "the body broke off: %.200v", err)
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"textmill/corpus/internal/page"
+	"textmill/corpus/internal/doc"
 )
 
 func TestWhichAddressesArePrivate(t *testing.T) {
@@ -29,7 +29,7 @@ func TestWhichAddressesArePrivate(t *testing.T) {
 func TestATrailDecidesWhetherAPrivateAddressIsAsked(t *testing.T) {
 	s := serve(t, routes{"/": fine()})
 	for from, want := range map[string]string{"": "fine", "http://localhost/": "fine", "http://public.test/": "private-address 1"} {
-		request := Request{Ref: page.Ref{URL: s.URL + "/"}, Trail: TrailFrom(from)}
+		request := Request{Ref: doc.Ref{URL: s.URL + "/"}, Trail: TrailFrom(from)}
 		expect(t, from, outcome(ask(t, newClient(t, Options{}), request)), want)
 		expect(t, from+" when allowed", outcome(ask(t, newClient(t, Options{AllowPrivate: true}), request)), "fine")
 	}
@@ -39,13 +39,13 @@ func TestATrailDecidesWhetherAPrivateAddressIsAsked(t *testing.T) {
 func TestTheGuardedPoolRefusesBeforeItConnects(t *testing.T) {
 	s := serve(t, nil)
 	_, err := newClient(t, Options{}).publicOnly.DialContext(t.Context(), "tcp", s.Listener.Addr().String())
-	expect(t, fmt.Sprint(err), classify("host", err).Reason, page.PrivateAddress)
+	expect(t, fmt.Sprint(err), classify("host", err).Reason, doc.PrivateAddress)
 }
 
 func TestAMissingNameIsNotRetried(t *testing.T) {
 	for _, missing := range []bool{true, false} {
 		f := classify("host", &net.OpError{Op: "dial", Err: &net.DNSError{Name: "host", IsNotFound: missing, IsTimeout: !missing}})
-		expect(t, "reason", f.Reason, page.DNS)
+		expect(t, "reason", f.Reason, doc.DNS)
 		expect(t, "retryable", f.Retryable, !missing)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"textmill/corpus/internal/page"
+	"textmill/corpus/internal/doc"
 )
 
 func newClient(t *testing.T, options Options) *Client {
@@ -24,11 +24,11 @@ func newClient(t *testing.T, options Options) *Client {
 	return c
 }
 
-func get(t *testing.T, c *Client, address string) (*Response, *page.Reject) {
-	return ask(t, c, Request{Ref: page.Ref{Source: address, URL: address}})
+func get(t *testing.T, c *Client, address string) (*Response, *doc.Reject) {
+	return ask(t, c, Request{Ref: doc.Ref{Source: address, URL: address}})
 }
 
-func ask(t *testing.T, c *Client, request Request) (*Response, *page.Reject) {
+func ask(t *testing.T, c *Client, request Request) (*Response, *doc.Reject) {
 	visit := c.Visit(t.Context())
 	defer visit.Close()
 	request.MaxSize = cmp.Or(request.MaxSize, 1<<20)
@@ -36,7 +36,7 @@ func ask(t *testing.T, c *Client, request Request) (*Response, *page.Reject) {
 }
 
 // outcome describes the result of a visit in a word or three.
-func outcome(response *Response, reject *page.Reject) string {
+func outcome(response *Response, reject *doc.Reject) string {
 	if reject == nil {
 		return string(response.Body)
 	}

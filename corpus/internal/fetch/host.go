@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"textmill/corpus/internal/page"
-	"textmill/corpus/internal/spill"
+	"textmill/corpus/internal/doc"
+	"textmill/corpus/internal/fetch/spill"
 )
 
 // A host is what the scheduler knows of one server. The scheduler's lock guards it.
@@ -24,7 +24,7 @@ type host struct {
 	failures int // transient ones in a row
 	// Until restsUntil, pages get the refusal and no request is made.
 	restsUntil time.Time
-	refusal    *page.Reject
+	refusal    *doc.Reject
 
 	// Only the holder of the preparing turn uses this.
 	robots map[string]robotsEntry // by scheme

@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"time"
 
-	"textmill/corpus/internal/page"
+	"textmill/corpus/internal/doc"
 )
 
 // A Trail says how a URL was come by, which decides what a request for it may do.
@@ -26,7 +26,7 @@ func TrailFrom(address string) Trail {
 
 // A Request asks for one page.
 type Request struct {
-	Ref     page.Ref
+	Ref     doc.Ref
 	Trail   Trail // zero for a URL that the user listed
 	MaxSize int64
 	// AnyType admits bodies that are not text.
@@ -51,8 +51,8 @@ type Response struct {
 }
 
 // Raw returns the page for processing.
-func (r *Response) Raw(source string) page.Raw {
-	return page.Raw{
+func (r *Response) Raw(source string) doc.Raw {
+	return doc.Raw{
 		Source: source, URL: r.URL, ContentType: r.Header.Get("Content-Type"),
 		Fetched: r.Time.UTC().Format(time.RFC3339), Body: r.Body,
 	}

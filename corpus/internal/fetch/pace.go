@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"textmill/corpus/internal/page"
+	"textmill/corpus/internal/doc"
 )
 
 const (
@@ -24,7 +24,7 @@ func (s *scheduler) start(t *turn) {
 	s.change(h, func() {
 		h.preparing = false
 		if h.delay > max(s.options.Deadline, s.options.Delay) {
-			h.rest(h.delay, page.Robots, fmt.Sprintf("robots.txt asks for %s between requests, which is longer than --deadline", h.delay))
+			h.rest(h.delay, doc.Robots, fmt.Sprintf("robots.txt asks for %s between requests, which is longer than --deadline", h.delay))
 		} else {
 			h.pause(h.delay)
 		}
@@ -66,7 +66,7 @@ func (h *host) pause(length time.Duration) {
 
 func (h *host) rest(length time.Duration, reason, detail string) {
 	h.restsUntil = time.Now().Add(length)
-	h.refusal = &page.Reject{Reason: reason, Detail: detail, Retryable: true}
+	h.refusal = &doc.Reject{Reason: reason, Detail: detail, Retryable: true}
 }
 
 // backoff returns the wait after the given number of failed attempts.

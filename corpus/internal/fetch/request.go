@@ -16,8 +16,8 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
-	"textmill/corpus/internal/page"
-	"textmill/corpus/internal/weburl"
+	"textmill/corpus/internal/doc"
+	"textmill/corpus/internal/doc/weburl"
 )
 
 // A call is a request whose headers have come back.
@@ -44,7 +44,7 @@ func (c *call) drain() {
 func (v *Visit) target(address string) (*url.URL, *failure) {
 	target, err := url.Parse(address)
 	if err != nil {
-		return nil, permanent(page.BadInput, "this address cannot be requested: %.200v", err)
+		return nil, permanent(doc.BadInput, "this address cannot be requested: %.200v", err)
 	}
 	if v.mustStayPublic(address) && namesPrivate(target.Hostname()) {
 		return nil, privateFailure(target.Host)
@@ -140,11 +140,11 @@ func isRedirect(status int) bool {
 func (c *call) location() (string, *failure) {
 	location := c.Header.Get("Location")
 	if location == "" {
-		return "", permanent(page.Redirects, "the server answered %d without saying where to go", c.StatusCode)
+		return "", permanent(doc.Redirects, "the server answered %d without saying where to go", c.StatusCode)
 	}
 	address, ok := weburl.Resolve(c.Request.URL.String(), location)
 	if !ok {
-		return "", permanent(page.Redirects, "it redirects to %.200q, which is not an http(s) URL", location)
+		return "", permanent(doc.Redirects, "it redirects to %.200q, which is not an http(s) URL", location)
 	}
 	return address, nil
 }

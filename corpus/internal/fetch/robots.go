@@ -5,9 +5,9 @@ import (
 	"net/url"
 	"time"
 
-	"textmill/corpus/internal/page"
-	"textmill/corpus/internal/robots"
-	"textmill/corpus/internal/unpack"
+	"textmill/corpus/internal/doc"
+	"textmill/corpus/internal/fetch/robots"
+	"textmill/corpus/internal/source/unpack"
 )
 
 const (
@@ -24,7 +24,7 @@ type robotsEntry struct {
 }
 
 // Sitemaps returns those that the robots.txt of an address names.
-func (v *Visit) Sitemaps(ref page.Ref, trail Trail) []string {
+func (v *Visit) Sitemaps(ref doc.Ref, trail Trail) []string {
 	v.prepare(Request{Ref: ref, Trail: trail})
 	defer v.endTurn()
 	target, f := v.target(ref.URL)
@@ -40,7 +40,7 @@ func (v *Visit) Sitemaps(ref page.Ref, trail Trail) []string {
 func (v *Visit) obeyRobots(target *url.URL) *failure {
 	rules, f := v.rules(target)
 	if f == nil && !rules.Allows(target.RequestURI()) {
-		f = permanent(page.Robots, "robots.txt of %s disallows %.200s", target.Host, target.RequestURI())
+		f = permanent(doc.Robots, "robots.txt of %s disallows %.200s", target.Host, target.RequestURI())
 		f.unasked = true
 	}
 	return f
@@ -62,7 +62,7 @@ func (v *Visit) rules(target *url.URL) (*robots.Rules, *failure) {
 		entry = robotsEntry{failure: f, expires: time.Now().Add(failureLifetime)}
 		v.report(f, false)
 	}
-	if f == nil || f.unanswered && f.Reason != page.PrivateAddress {
+	if f == nil || f.unanswered && f.Reason != doc.PrivateAddress {
 		if h.robots == nil {
 			h.robots = map[string]robotsEntry{}
 		}
@@ -86,7 +86,7 @@ func (v *Visit) fetchRobots(target *url.URL) (*robots.Rules, *failure) {
 	defer func(trail Trail) { v.request.Trail = trail }(v.request.Trail)
 	for hop := 0; hop <= robotsRedirects; hop++ {
 		rules, location, f := v.robotsAt(target)
-		if f != nil && hop > 0 && f.Reason == page.PrivateAddress {
+		if f != nil && hop > 0 && f.Reason == doc.PrivateAddress {
 			break
 		}
 		if location == "" {

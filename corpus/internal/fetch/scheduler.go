@@ -10,8 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"textmill/corpus/internal/page"
-	"textmill/corpus/internal/spill"
+	"textmill/corpus/internal/doc"
+	"textmill/corpus/internal/fetch/spill"
 )
 
 const (
@@ -27,7 +27,7 @@ const (
 type turn struct {
 	host    *host
 	started bool
-	refusal *page.Reject // the host is resting
+	refusal *doc.Reject // the host is resting
 }
 
 type scheduler struct {

@@ -8,14 +8,14 @@ import (
 	"testing"
 	"time"
 
-	"textmill/corpus/internal/page"
+	"textmill/corpus/internal/doc"
 )
 
 // queue serves a client's tasks, each of which is a URL, and sends what came of them.
 func queue(t *testing.T, c *Client) (add func(address string, times int), results <-chan string) {
 	outcomes := make(chan string, 100_000)
 	c.Serve(t.Context(), func(visit *Visit, task []byte) {
-		outcomes <- outcome(visit.Get(Request{Ref: page.Ref{URL: string(task)}, MaxSize: 1 << 20}))
+		outcomes <- outcome(visit.Get(Request{Ref: doc.Ref{URL: string(task)}, MaxSize: 1 << 20}))
 	}, func(err error) { t.Error(err) })
 	return func(address string, times int) {
 		for range times {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"textmill/corpus/internal/page"
-	"textmill/corpus/internal/weburl"
+	"textmill/corpus/internal/doc"
+	"textmill/corpus/internal/doc/weburl"
 )
 
 const maxRedirects = 20
@@ -28,7 +28,7 @@ type Visit struct {
 
 // Get fetches a page through redirects and retries. When the visit's context
 // has ended, the reject means nothing.
-func (v *Visit) Get(request Request) (*Response, *page.Reject) {
+func (v *Visit) Get(request Request) (*Response, *doc.Reject) {
 	v.prepare(request)
 	return v.getFrom(request.Ref.URL)
 }
@@ -41,7 +41,7 @@ func (v *Visit) prepare(request Request) {
 }
 
 // Refresh goes on to the target of a meta refresh, as after a redirect.
-func (v *Visit) Refresh(from, to string) (*Response, *page.Reject) {
+func (v *Visit) Refresh(from, to string) (*Response, *doc.Reject) {
 	if f := v.redirect(from, to); f != nil {
 		return nil, v.reject(f)
 	}
@@ -63,11 +63,11 @@ func (v *Visit) Close() {
 	}
 }
 
-func (v *Visit) getFrom(address string) (*Response, *page.Reject) {
+func (v *Visit) getFrom(address string) (*Response, *doc.Reject) {
 	var last *failure
 	for {
 		response, location, f := v.hop(address)
-		if f != nil && v.guessing() && f.unanswered && f.Reason != page.DNS {
+		if f != nil && v.guessing() && f.unanswered && f.Reason != doc.DNS {
 			response, location, f = v.hopWithoutTLS(&address)
 		}
 		if f == nil && response != nil {
@@ -123,11 +123,11 @@ func (v *Visit) redirect(from, to string) *failure {
 	}
 	switch {
 	case visited > 2: // Coming back once or twice is how sites set a cookie.
-		return permanent(page.Redirects, "the redirects go round in a circle at %.200s", withoutCredentials(to))
+		return permanent(doc.Redirects, "the redirects go round in a circle at %.200s", withoutCredentials(to))
 	case len(v.route) > maxRedirects:
-		return permanent(page.Redirects, "more than %d redirects", maxRedirects)
+		return permanent(doc.Redirects, "more than %d redirects", maxRedirects)
 	case v.request.Within != nil && !v.request.Within(to):
-		return permanent(page.Redirects, "it redirects out of the crawl, to %.200s", withoutCredentials(to))
+		return permanent(doc.Redirects, "it redirects out of the crawl, to %.200s", withoutCredentials(to))
 	}
 	return nil
 }
@@ -147,7 +147,7 @@ func (v *Visit) waitToRetry(f *failure) bool {
 	}
 }
 
-func (v *Visit) reject(f *failure) *page.Reject {
+func (v *Visit) reject(f *failure) *doc.Reject {
 	reject := f.Reject
 	reject.Source, reject.Attempts = v.request.Ref.Source, v.attempts
 	return &reject
@@ -166,7 +166,7 @@ func (v *Visit) takeTurn(name string) *failure {
 		var err error
 		v.turn, err = v.client.turns.await(ctx, name, v.hasSlot)
 		if v.hasSlot = err == nil; err != nil {
-			f := transient(page.Timeout, "--deadline passed while waiting for a turn at %s", name)
+			f := transient(doc.Timeout, "--deadline passed while waiting for a turn at %s", name)
 			f.unasked = true
 			return f
 		}

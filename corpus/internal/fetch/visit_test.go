@@ -17,7 +17,7 @@ import (
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
 
-	"textmill/corpus/internal/page"
+	"textmill/corpus/internal/doc"
 )
 
 func packed(text string, open func(io.Writer) io.WriteCloser) string {
@@ -101,10 +101,10 @@ func TestTLSAndGuessedSchemes(t *testing.T) {
 
 	c := newClient(t, Options{})
 	c.anywhere.TLSClientConfig = secure.Client().Transport.(*http.Transport).TLSClientConfig.Clone()
-	expect(t, "https first", outcome(ask(t, c, Request{Ref: page.Ref{URL: secure.URL + "/", Guess: true}})), "HTTP/2.0")
+	expect(t, "https first", outcome(ask(t, c, Request{Ref: doc.Ref{URL: secure.URL + "/", Guess: true}})), "HTTP/2.0")
 	plain := strings.Replace(serve(t, routes{"/": fine()}).URL, "http", "https", 1) + "/"
 	for range 20 { // More than would put a failing host to rest.
-		expect(t, "then http", outcome(ask(t, c, Request{Ref: page.Ref{URL: plain, Guess: true}})), "fine")
+		expect(t, "then http", outcome(ask(t, c, Request{Ref: doc.Ref{URL: plain, Guess: true}})), "fine")
 	}
 	expect(t, "a given scheme", outcome(get(t, c, plain)), "tls 1")
 }
@@ -122,7 +122,7 @@ func TestHeadersStayWithTheListedOrigin(t *testing.T) {
 	expect(t, "listed", outcome(response, reject), "textmill/test secret ada")
 	expect(t, "the page's address", response.URL, s.URL+"/")
 	expect(t, "after a redirect", outcome(get(t, c, withUser+"/away")), "textmill/test  ")
-	expect(t, "after a link", outcome(ask(t, c, Request{Ref: page.Ref{URL: other.URL + "/"}, Trail: response.Trail})), "textmill/test  ")
+	expect(t, "after a link", outcome(ask(t, c, Request{Ref: doc.Ref{URL: other.URL + "/"}, Trail: response.Trail})), "textmill/test  ")
 }
 
 func TestRobots(t *testing.T) {

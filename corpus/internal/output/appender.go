@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"textmill/corpus/internal/store"
+	"textmill/corpus/internal/output/store"
 )
 
 // A mark is a file as of a checkpoint: its size, and a checksum of its last

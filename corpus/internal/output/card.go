@@ -8,7 +8,7 @@ import (
 	"hash/crc32"
 	"io/fs"
 
-	"textmill/corpus/internal/record"
+	"textmill/corpus/internal/format/rows"
 )
 
 // A card's last line is a checksum of the rest, by which a user's edit is noticed.
@@ -23,7 +23,7 @@ func (o Options) WriteCard(ctx context.Context, totals Totals, files map[string]
 	if err := o.keepEditedCard(ctx); err != nil {
 		return err
 	}
-	return o.Store.WriteFile(ctx, o.path(cardName), sealed(record.Card(record.CardInfo{
+	return o.Store.WriteFile(ctx, o.path(cardName), sealed(rows.Card(rows.CardInfo{
 		Tally: totals.Kept, Rejects: totals.Rejects, Files: files, Schema: *o.Schema, Options: o.Pinned, Version: o.Version,
 	})))
 }

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"textmill/corpus/internal/journal"
-	"textmill/corpus/internal/record"
-	"textmill/corpus/internal/store"
+	"textmill/corpus/internal/format/rows"
+	"textmill/corpus/internal/output/journal"
+	"textmill/corpus/internal/output/store"
 )
 
 // state is what a journal knows of the output's files. A checkpoint holds only what changed.
@@ -20,7 +20,7 @@ type state struct {
 	Options  map[string]string `json:"options,omitempty"`
 	Files    map[string]mark   `json:"files,omitempty"`
 	Archives map[string]mark   `json:"archives,omitempty"` // by the last part of their names
-	Schema   *record.Schema    `json:"schema,omitempty"`
+	Schema   *rows.Schema      `json:"schema,omitempty"`
 	// Closed says that the run ended in order, so no byte past a mark is ours.
 	Closed bool `json:"closed"`
 }
@@ -110,7 +110,7 @@ func (o Options) discard(ctx context.Context, found state, hadJournal bool) erro
 		return err
 	}
 	if layout.Folder && earlier == nil && !hadJournal && len(names) > 0 {
-		if card, _ := o.Store.ReadFile(ctx, o.path(cardName)); !record.IsCard(card) {
+		if card, _ := o.Store.ReadFile(ctx, o.path(cardName)); !rows.IsCard(card) {
 			return fmt.Errorf("%s was not written by textmill, so --overwrite leaves it; move it, or choose another folder", o.path(names[0]))
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"textmill/corpus/internal/store"
+	"textmill/corpus/internal/output/store"
 )
 
 // The formats that need more than a line for each record.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"textmill/corpus/internal/store"
+	"textmill/corpus/internal/output/store"
 )
 
 // A lock keeps a second run off an output.

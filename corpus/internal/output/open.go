@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 	"time"
 
-	"textmill/corpus/internal/journal"
-	"textmill/corpus/internal/record"
-	"textmill/corpus/internal/store"
-	"textmill/corpus/internal/warc"
+	"textmill/corpus/internal/format/rows"
+	"textmill/corpus/internal/output/journal"
+	"textmill/corpus/internal/output/store"
+	"textmill/corpus/internal/source/warc"
 )
 
 // PartsRole is where, beside a folder of shards, a cluster keeps its work.
@@ -27,7 +27,7 @@ type Options struct {
 	WARC      string // "" for none
 	Overwrite bool
 	Layout    Layout
-	Schema    *record.Schema    // nil if it has to be learned from the records
+	Schema    *rows.Schema      // nil if it has to be learned from the records
 	Pinned    map[string]string // the options that a resume must repeat, by flag
 	Version   string
 	Warn      func(message string) // may be nil
@@ -65,7 +65,7 @@ func Open(ctx context.Context, options Options, replay func(*journal.Entry)) (*O
 		cuts: newCutter(options.Layout, ""), opened: time.Now(), committed: time.Now(),
 	}
 	if o.learnsSchema {
-		o.options.Schema = &record.Schema{}
+		o.options.Schema = &rows.Schema{}
 	}
 	if err := o.open(ctx, replay); err != nil {
 		o.release()

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"textmill/corpus/internal/journal"
-	"textmill/corpus/internal/record"
-	"textmill/corpus/internal/store"
+	"textmill/corpus/internal/format/rows"
+	"textmill/corpus/internal/output/journal"
+	"textmill/corpus/internal/output/store"
 )
 
 // TickInterval is how often Tick should be called.
@@ -22,7 +22,7 @@ const largestCheckpoint = 16 << 20
 
 // Totals counts what an output holds, over all its runs.
 type Totals struct {
-	Kept      record.Tally
+	Kept      rows.Tally
 	Rejects   map[string]int // by reason
 	Retryable int
 }

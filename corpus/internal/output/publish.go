@@ -6,8 +6,8 @@ import (
 	"iter"
 	"slices"
 
-	"textmill/corpus/internal/journal"
-	"textmill/corpus/internal/record"
+	"textmill/corpus/internal/format/rows"
+	"textmill/corpus/internal/output/journal"
 )
 
 // A Publication writes a corpus, or one partition of it, from stored records.
@@ -83,7 +83,7 @@ func (p Publication) put(ctx context.Context, file string, write func(string, io
 	return p.Store.Put(ctx, p.path(file), func(w io.Writer) error {
 		var lines io.WriteCloser
 		if p.Layout.Format == Parquet {
-			lines = parquetRows{record.NewParquetWriter(w, *p.Schema)}
+			lines = parquetRows{rows.NewParquetWriter(w, *p.Schema)}
 		} else {
 			packed := newPacker(w, p.Layout.Compress)
 			packed.begin()
@@ -97,7 +97,7 @@ func (p Publication) put(ctx context.Context, file string, write func(string, io
 }
 
 // parquetRows takes one line in each write.
-type parquetRows struct{ *record.ParquetWriter }
+type parquetRows struct{ *rows.ParquetWriter }
 
 func (p parquetRows) Write(line []byte) (int, error) { return len(line), p.ParquetWriter.Write(line) }
 

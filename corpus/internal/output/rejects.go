@@ -7,9 +7,9 @@ import (
 	"io"
 	"os"
 
-	"textmill/corpus/internal/page"
-	"textmill/corpus/internal/record"
-	"textmill/corpus/internal/store"
+	"textmill/corpus/internal/doc"
+	"textmill/corpus/internal/format/rows"
+	"textmill/corpus/internal/output/store"
 )
 
 // A rejectsFile is a view of the journal. Each run writes it afresh, which
@@ -48,11 +48,11 @@ func createRejects(ctx context.Context, files *store.Store, name string) (*rejec
 	return r, nil
 }
 
-func (r *rejectsFile) add(reject *page.Reject) error {
+func (r *rejectsFile) add(reject *doc.Reject) error {
 	if r == nil {
 		return nil
 	}
-	r.line = record.AppendReject(r.line[:0], reject)
+	r.line = rows.AppendReject(r.line[:0], reject)
 	_, err := r.Write(r.line)
 	return err
 }

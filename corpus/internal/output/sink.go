@@ -5,9 +5,9 @@ import (
 	"errors"
 	"io"
 
-	"textmill/corpus/internal/journal"
-	"textmill/corpus/internal/record"
-	"textmill/corpus/internal/store"
+	"textmill/corpus/internal/format/rows"
+	"textmill/corpus/internal/output/journal"
+	"textmill/corpus/internal/output/store"
 )
 
 // A sink takes the records. There is one for streams, one for local files that
@@ -28,10 +28,10 @@ type streamSink struct {
 	device   io.Closer
 	// Parquet's schema comes first, so its rows wait here.
 	rows   *store.Scratch
-	schema *record.Schema
+	schema *rows.Schema
 }
 
-func newStreamSink(to io.Writer, layout Layout, schema *record.Schema) (s *streamSink, err error) {
+func newStreamSink(to io.Writer, layout Layout, schema *rows.Schema) (s *streamSink, err error) {
 	s = &streamSink{buffered: bufio.NewWriterSize(to, 64<<10), schema: schema}
 	s.packer = newPacker(s.buffered, layout.Compress)
 	if layout.Format == Parquet {
@@ -60,7 +60,7 @@ func (s *streamSink) finish(*state) error {
 	if s.rows == nil {
 		return nil
 	}
-	table := record.NewParquetWriter(s.buffered, *s.schema)
+	table := rows.NewParquetWriter(s.buffered, *s.schema)
 	rows := bufio.NewReader(io.NewSectionReader(s.rows, 0, 1<<62))
 	for {
 		line, err := rows.ReadBytes('\n')

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"textmill/corpus/internal/unpack"
+	"textmill/corpus/internal/source/unpack"
 )
 
 func (o Options) checkOptions(earlier map[string]string) error {

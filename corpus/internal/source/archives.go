@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"textmill/corpus/internal/page"
-	"textmill/corpus/internal/store"
-	"textmill/corpus/internal/weburl"
+	"textmill/corpus/internal/doc"
+	"textmill/corpus/internal/doc/weburl"
+	"textmill/corpus/internal/output/store"
 )
 
 var errNoBase = errors.New("lists archives by relative paths; say where they start with --archive-base (a URL, an s3:// prefix or a folder)")
@@ -55,7 +55,7 @@ func (l *list) archive(path string) (_ Input, fault string) {
 		path = store.Join(l.base, path)
 	}
 	// By name alone, or a list of 100,000 would cost as many requests before the first page.
-	return Input{Kind: Archive, Key: page.KeyOf("listed", path), Source: path, Path: path}, ""
+	return Input{Kind: Archive, Key: doc.KeyOf("listed", path), Source: path, Path: path}, ""
 }
 
 func isArchivePath(text string) bool {

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"textmill/corpus/internal/feed"
-	"textmill/corpus/internal/page"
-	"textmill/corpus/internal/store"
-	"textmill/corpus/internal/unpack"
+	"textmill/corpus/internal/doc"
+	"textmill/corpus/internal/output/store"
+	"textmill/corpus/internal/source/feed"
+	"textmill/corpus/internal/source/unpack"
 )
 
 const (
@@ -40,7 +40,7 @@ func (o *Options) examine(ctx context.Context, entry store.Entry, buffer *headBu
 	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
 		return 0, Input{}, err
 	}
-	key := page.KeyOf("file", Identity(entry.Name), strconv.FormatInt(entry.Size, 10), string(head[:n]))
+	key := doc.KeyOf("file", Identity(entry.Name), strconv.FormatInt(entry.Size, 10), string(head[:n]))
 	found := sniff(head[:min(n, glimpse)], "")
 	if found != htmlPage && found != archive {
 		more, err := io.ReadFull(file, buffer.bytes[n:])
@@ -107,12 +107,12 @@ func (o *Options) openList(r io.Reader, found format, name, identity string) (it
 	return func(yield func(Input, error) bool) {
 		outline := feed.Parse(body, "")
 		for _, link := range outline.Unusable {
-			if !yield(badInput(page.KeyOf("bad", identity, link), link, "%s: not an http or https URL", name), nil) {
+			if !yield(badInput(doc.KeyOf("bad", identity, link), link, "%s: not an http or https URL", name), nil) {
 				return
 			}
 		}
 		for _, entry := range outline.Pages {
-			if !yield(urlInput(page.Ref{Source: entry.URL, URL: entry.URL}), nil) {
+			if !yield(urlInput(doc.Ref{Source: entry.URL, URL: entry.URL}), nil) {
 				return
 			}
 		}
@@ -137,7 +137,7 @@ func (o *Options) folder(ctx context.Context, dir string, skipped *atomic.Int64)
 				yield(Input{}, err) // The fault is not this file's.
 				return
 			case err != nil:
-				input = badInput(page.KeyOf("unreadable", Identity(entry.Name)), entry.Name, "the file cannot be read: %v", err)
+				input = badInput(doc.KeyOf("unreadable", Identity(entry.Name)), entry.Name, "the file cannot be read: %v", err)
 			case !found.belongsInFolder(entry.Name):
 				skipped.Add(1)
 				continue

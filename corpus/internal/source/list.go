@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"textmill/corpus/internal/charset"
-	"textmill/corpus/internal/page"
-	"textmill/corpus/internal/unpack"
-	"textmill/corpus/internal/weburl"
+	"textmill/corpus/internal/doc"
+	"textmill/corpus/internal/doc/weburl"
+	"textmill/corpus/internal/source/unpack"
 )
 
 const (
@@ -157,7 +157,7 @@ func (l *list) input(e entry) Input {
 	if source == "" {
 		source = fmt.Sprintf("%s:%d", l.name, e.line)
 	}
-	return badInput(page.KeyOf("bad", l.identity, text), source, "%s, line %d: %s", l.name, e.line, e.fault)
+	return badInput(doc.KeyOf("bad", l.identity, text), source, "%s, line %d: %s", l.name, e.line, e.fault)
 }
 
 // isURL reports whether text is a URL with its scheme.

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"textmill/corpus/internal/store"
+	"textmill/corpus/internal/output/store"
 )
 
 // expand writes out the URLs that the cases abbreviate.

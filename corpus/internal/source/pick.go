@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unicode"
 
-	"textmill/corpus/internal/weburl"
+	"textmill/corpus/internal/doc/weburl"
 )
 
 // urlsIn returns the URLs on a line or in a cell, without what people and

@@ -10,7 +10,7 @@ import (
 	"iter"
 	"sync/atomic"
 
-	"textmill/corpus/internal/page"
+	"textmill/corpus/internal/doc"
 )
 
 const (
@@ -61,13 +61,13 @@ func (o *Options) examinePipe(name string, pipe io.Reader) (argument, error) {
 		inputs, err := o.openList(r, found, label, pipeIdentity)
 		return argument{piped: true, many: func(context.Context, *atomic.Int64) iter.Seq2[Input, error] { return inputs }}, err
 	case archive:
-		input.Key = page.KeyOf("pipe", string(head))
+		input.Key = doc.KeyOf("pipe", string(head))
 	case htmlPage, htmlFragment, index:
 		content, err := io.ReadAll(io.LimitReader(r, maxPipedKey))
 		if err != nil {
 			return argument{}, fmt.Errorf("reading %s: %w", label, err)
 		}
-		input.Key, input.Body = page.KeyOf("pipe", string(content)), io.MultiReader(bytes.NewReader(content), r)
+		input.Key, input.Body = doc.KeyOf("pipe", string(content)), io.MultiReader(bytes.NewReader(content), r)
 	}
 	return argument{input: input}, found.refusal(label)
 }

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"textmill/corpus/internal/charset"
-	"textmill/corpus/internal/feed"
-	"textmill/corpus/internal/unpack"
-	"textmill/corpus/internal/warc"
+	"textmill/corpus/internal/source/feed"
+	"textmill/corpus/internal/source/unpack"
+	"textmill/corpus/internal/source/warc"
 )
 
 // A format is what the start of a file shows it to be.

@@ -15,9 +15,9 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"textmill/corpus/internal/page"
-	"textmill/corpus/internal/store"
-	"textmill/corpus/internal/weburl"
+	"textmill/corpus/internal/doc"
+	"textmill/corpus/internal/doc/weburl"
+	"textmill/corpus/internal/output/store"
 )
 
 // Kind says what to do with an input.
@@ -34,12 +34,12 @@ const (
 // An Input is one unit of work.
 type Input struct {
 	Kind   Kind
-	Key    page.Key
+	Key    doc.Key
 	Source string
-	Ref    page.Ref
+	Ref    doc.Ref
 	Path   string    // of a Page, Archive or Index, for Store.Open
 	Body   io.Reader // in place of Path, for a pipe
-	Reject *page.Reject
+	Reject *doc.Reject
 }
 
 // Options says how to read the inputs.
@@ -191,19 +191,19 @@ func (in *Inputs) Close() {
 	}
 }
 
-func (o *Options) parseURL(text string) (page.Ref, error) {
+func (o *Options) parseURL(text string) (doc.Ref, error) {
 	if o.Sites {
 		text = weburl.FromFeedScheme(text, "http")
 	}
 	return weburl.Parse(text)
 }
 
-func urlInput(ref page.Ref) Input {
+func urlInput(ref doc.Ref) Input {
 	return Input{Kind: URL, Key: ref.Key(), Source: ref.Source, Ref: ref}
 }
 
-func badInput(key page.Key, source, format string, args ...any) Input {
-	reject := page.Rejectf(page.BadInput, format, args...)
+func badInput(key doc.Key, source, format string, args ...any) Input {
+	reject := doc.Rejectf(doc.BadInput, format, args...)
 	reject.Source = source
 	return Input{Kind: Bad, Key: key, Source: source, Reject: reject}
 }

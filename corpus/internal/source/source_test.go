@@ -16,7 +16,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"textmill/corpus/internal/store"
+	"textmill/corpus/internal/output/store"
 )
 
 const (

@@ -1,0 +1,109 @@
+package run
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"iter"
+	"regexp"
+
+	"textmill/corpus/internal/doc"
+	"textmill/corpus/internal/doc/weburl"
+	"textmill/corpus/internal/fetch"
+	"textmill/corpus/internal/output"
+	"textmill/corpus/internal/output/journal"
+	"textmill/corpus/internal/source"
+)
+
+// An Item is an input in a form that another machine can take up.
+type Item struct {
+	Key     doc.Key `json:"key,omitzero"`
+	Domain  string  `json:"domain,omitempty"` // of a page on the web
+	Archive bool    `json:"archive,omitempty"`
+
+	Task   json.RawMessage `json:"task,omitempty"`
+	Source string          `json:"source,omitempty"`
+	Path   string          `json:"path,omitempty"`
+	Reject *doc.Reject     `json:"reject,omitempty"`
+	Noted  bool            `json:"noted,omitempty"` // the reject holds for this run only
+}
+
+// WriteItems writes the inputs as JSON lines of Item. Feeds and sitemaps are read
+// here, since their pages can be on any domain. It returns Summary.Sites and Skipped.
+func (p *Plan) WriteItems(ctx context.Context, inputs *source.Inputs, w io.Writer) (Summary, error) {
+	lister := *p
+	lister.Writing = output.Options{Store: p.Store, Stdout: w}
+	lister.Progress, lister.Trace, lister.Against, lister.findCopies = nil, nil, nil, false
+	r, client := newRun(ctx, &lister), fetch.New(p.fetching)
+	defer client.Close()
+	f := newFinder(r, client)
+	emit := func(item Item) {
+		encoded, _ := json.Marshal(item) // Strings and numbers cannot fail.
+		r.emit(line("", encoded))
+	}
+	archiveName := regexp.MustCompile(`(?i)^[^?]*\.(warc|wet)(\.gz|\.zst)?(\?|$)`)
+	_, err := r.execute(func(*journal.Entry) {}, func() error {
+		for input, err := range p.expand(r.ctx, inputs) {
+			switch {
+			case err != nil:
+				return err
+			case input.Kind != source.URL && input.Kind != source.Bad && input.Kind != source.Index && input.Path == "":
+				return Usagef("workers cannot read %s from a pipe; save it where they can", input.Source)
+			case p.isSite(input.Input):
+				f.start(input.Input, func(s *site) error {
+					f.itemsOf(s, emit)
+					return nil
+				})
+			case input.Kind == source.URL && archiveName.MatchString(input.Ref.URL):
+				emit(Item{Key: input.Key, Archive: true, Task: input.task().encode()})
+			case input.Kind == source.URL:
+				emit(Item{Domain: weburl.Domain(input.Ref.URL), Task: input.task().encode()})
+			case input.Kind == source.Bad:
+				emit(Item{Key: input.Key, Reject: input.Reject})
+			case f.seen.Claim(placeKey(input.Input)):
+				emit(Item{Key: input.Key, Archive: input.Kind == source.Archive, Source: input.Source, Path: Absolute(input.Path)})
+			}
+		}
+		return nil
+	})
+	return Summary{Sites: f.coverage(), Skipped: inputs.Skipped()}, err
+}
+
+func (f *finder) itemsOf(s *site, emit func(Item)) {
+	for address, reject := range f.pagesOf(s) {
+		t := s.task(address)
+		if reject != nil {
+			emit(Item{Domain: "none", Reject: reject, Noted: true})
+		} else if first, _ := f.admit(&f.run.out.Progress, t.Ref); first {
+			emit(Item{Domain: weburl.Domain(address), Task: t.encode()})
+		}
+	}
+}
+
+// BuildPart builds a cluster's share of the items into Writing.Partition.
+func (p *Plan) BuildPart(ctx context.Context, items iter.Seq2[Item, error]) (Summary, error) {
+	b := p.startBuild(ctx)
+	defer b.close()
+	return b.build(func(local *lane) error { return startEach(b, items, local, b.startItem) })
+}
+
+func (b *build) startItem(item Item, local *lane) error {
+	input := source.Input{Kind: source.Page, Key: item.Key, Source: item.Source, Path: item.Path, Reject: item.Reject}
+	switch {
+	case item.Task != nil:
+		t, err := decodeTask(item.Task)
+		if err != nil {
+			return fmt.Errorf("the job's plan: %w", err)
+		}
+		return b.list(t)
+	case item.Noted:
+		local.emit(noted(item.Reject))
+		return nil
+	case item.Reject != nil:
+		input.Kind = source.Bad
+	case item.Archive:
+		input.Kind = source.Archive
+	}
+	return b.start(listing{Input: input}, local)
+}

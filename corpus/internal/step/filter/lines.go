@@ -1,0 +1,131 @@
+package filter
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"textmill/corpus/internal/doc/segment"
+)
+
+// A lineRule removes the lines that fail it. The functions here get lines that are trimmed and not empty.
+type lineRule struct {
+	name    string
+	limit   float64
+	removes func(line string, limit float64) bool
+}
+
+// unlessZero makes a rule that has no measure, and is switched off by a limit of 0.
+func unlessZero(is func(line string) bool) func(string, float64) bool {
+	return func(line string, limit float64) bool { return limit != 0 && is(line) }
+}
+
+// removeLines returns body without the unwanted lines. Paragraphs stay apart.
+func removeLines(body string, unwanted func(line string) bool) string {
+	var kept strings.Builder
+	changed, gap := false, ""
+	for line := range strings.SplitSeq(body, "\n") {
+		switch trimmed := strings.TrimSpace(line); {
+		case trimmed == "":
+			gap = "\n\n"
+		case unwanted(trimmed):
+			changed = true
+		default:
+			if kept.Len() == 0 {
+				kept.Grow(len(body))
+			} else {
+				kept.WriteString(gap)
+			}
+			kept.WriteString(line)
+			gap = "\n"
+		}
+	}
+	if !changed {
+		return body
+	}
+	return kept.String()
+}
+
+func hasFewerWords(line string, limit float64) bool { return float64(segment.CountWords(line)) < limit }
+
+func hasLongerWord(line string, limit float64) bool {
+	if float64(len(line)) <= limit {
+		return false
+	}
+	length := 0.0
+	for _, r := range line {
+		if length++; unicode.IsSpace(r) || segment.Share(r) > 0 {
+			length = 0
+		} else if length > limit {
+			return true
+		}
+	}
+	return false
+}
+
+func isNotice(line string) bool {
+	line = strings.ToLower(line)
+	for _, phrase := range [...]string{"javascript", "terms of use", "privacy policy", "cookie policy", "uses cookies", "use of cookies", "use cookies"} {
+		if strings.Contains(line, phrase) {
+			return true
+		}
+	}
+	return false
+}
+
+// isUnfinished goes by length where sentences end unmarked.
+func isUnfinished(line string) bool {
+	if lacksFullStops(line) {
+		return isShort(line)
+	}
+	return !endsSentence(line) || endsWithEllipsis(line)
+}
+
+// endsSentence looks behind closing quotes and brackets.
+func endsSentence(line string) bool {
+	inner := strings.TrimRight(line, "\"'”“’‘»«)）」』 \u00a0\u202f\u200e\u200f")
+	last, size := utf8.DecodeLastRuneInString(inner)
+	switch last {
+	case '.', '!', '?', '…', '។', '།':
+		return true
+	case ';', ':', '|': // typed for the Greek question mark, the Armenian full stop and the danda
+		before, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(inner[:len(inner)-size]))
+		return last == ';' && unicode.Is(unicode.Greek, before) || last == ':' && unicode.Is(unicode.Armenian, before) ||
+			last == '|' && unicode.In(before, unicode.Devanagari, unicode.Bengali, unicode.Gurmukhi)
+	}
+	return last >= utf8.RuneSelf && unicode.Is(unicode.Sentence_Terminal, last) || strings.HasSuffix(line, "」")
+}
+
+// lacksFullStops reports whether a third of s is Thai or Lao.
+func lacksFullStops(s string) bool {
+	size := 0
+	for _, start := range [...]string{"\xe0\xb8", "\xe0\xb9", "\xe0\xba", "\xe0\xbb"} { // U+0E00 to U+0EFF
+		size += 3 * strings.Count(s, start)
+	}
+	return 3*size > len(s)
+}
+
+func endsWithEllipsis(line string) bool {
+	return strings.HasSuffix(line, "...") || strings.HasSuffix(line, "…")
+}
+
+func startsWithBullet(line string) bool {
+	first, _ := utf8.DecodeRuneInString(line)
+	return strings.ContainsRune("-*•‣◦●▪■・", first)
+}
+
+// isShort reports whether a line says no more than 30 characters of English,
+// where a word takes 6. A syllable of Hangul stands for 2.
+func isShort(line string) bool {
+	const letter = segment.WholeWord / 6
+	length := 0
+	for _, r := range line {
+		if 0xAC00 <= r && r <= 0xD7AF {
+			length += letter
+		}
+		if length += max(letter, segment.Share(r)); length > 30*letter {
+			return false
+		}
+	}
+	return true
+}
