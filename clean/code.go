@@ -54,7 +54,7 @@ func markCode(lines []string, kinds []lineKind) {
 
 	// Code can follow the sentence that introduces it without a blank line.
 	from := 0
-	if first := slices.Index(statements, true); first > 0 && (introduces(first-1) || endsSentence(lines[first-1])) {
+	if first := slices.Index(statements, true); first > 0 && (introduces(first-1) || endsOrIntroduces(lines[first-1])) {
 		from = first
 	} else if introduces(0) && !isIndented(lines[0]) {
 		from = 1

@@ -134,5 +134,5 @@ func needsSpace(line, next string) bool {
 	}
 	const quotes = `"'“”‘’`
 	last, first := lastRune(strings.TrimRight(line, quotes+"…")), firstRune(strings.TrimLeft(next, quotes))
-	return !isUnspaced(last) || !isUnspaced(first)
+	return !Unspaced(last) || !Unspaced(first)
 }

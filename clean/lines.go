@@ -37,7 +37,7 @@ func classify(lines []string) []lineKind {
 		if listMarker(line) != "" {
 			markers++
 		}
-		unwrapped = unwrapped || len(line) > maxWrapped && endsSentence(line) && utf8.RuneCountInString(line) > maxWrapped
+		unwrapped = unwrapped || len(line) > maxWrapped && endsOrIntroduces(line) && utf8.RuneCountInString(line) > maxWrapped
 		names, fields = names && isName(line), fields && isField(line)
 	}
 	footnotes := isFootnote(trimBlanks(lines[0]))
@@ -54,7 +54,7 @@ func classify(lines []string) []lineKind {
 			kinds[i] = heading
 		case isDrawn(line):
 			kinds[i] = row
-		case marker != "" && (i == 0 || markers > 1 || endsSentence(previous) || !canBeginWrappedLine(marker)), names, fields:
+		case marker != "" && (i == 0 || markers > 1 || endsOrIntroduces(previous) || !canBeginWrappedLine(marker)), names, fields:
 			kinds[i] = item
 		case footnotes && isFootnote(line):
 			kinds[i] = opening
@@ -133,7 +133,7 @@ func isFootnote(line string) bool {
 // isName recognizes an entry of a list without bullets, or a line of an address.
 func isName(line string) bool {
 	first, last := firstRune(line), lastRune(line)
-	return (unicode.IsUpper(first) || unicode.IsDigit(first)) && isWord(last) && !isUnspaced(last) && strings.Count(line, " ") < 4
+	return (unicode.IsUpper(first) || unicode.IsDigit(first)) && isWord(last) && !Unspaced(last) && strings.Count(line, " ") < 4
 }
 
 // isField recognizes a line such as "Home port: Cork".
@@ -142,12 +142,13 @@ func isField(line string) bool {
 	return found && unicode.IsUpper(firstRune(label)) && strings.Count(label, " ") < 3
 }
 
-func endsSentence(line string) bool {
-	return strings.ContainsRune(".!?:。！？：।؟", lastRune(strings.TrimRight(line, `"'”’»)」`)))
+// endsOrIntroduces reports whether a line ends a sentence, or leads with a colon to what follows.
+func endsOrIntroduces(line string) bool {
+	return EndsSentence(line) || strings.ContainsRune(":：", lastRune(line))
 }
 
 func continuesSentence(line, next string) bool {
-	return !endsSentence(line) && (unicode.IsLower(firstRune(next)) || strings.ContainsRune(",、，", lastRune(line)))
+	return !endsOrIntroduces(line) && (unicode.IsLower(firstRune(next)) || strings.ContainsRune(",、，", lastRune(line)))
 }
 
 // markTables marks neighbouring lines that have the same columns.
@@ -182,7 +183,7 @@ func sameColumns(a, b string) bool {
 	lastColumn := func(line string, cells []string) int {
 		return utf8.RuneCountInString(line[:strings.LastIndex(line, cells[len(cells)-1])])
 	}
-	return lastColumn(a, left) == lastColumn(b, right) && !endsSentence(left[0]) && strings.Count(left[0], " ") < 4
+	return lastColumn(a, left) == lastColumn(b, right) && !endsOrIntroduces(left[0]) && strings.Count(left[0], " ") < 4
 }
 
 func hasGap(line string) bool {

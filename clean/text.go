@@ -31,7 +31,7 @@ func (w *rewriter) remove(s string, from, to int) {
 	}
 	before, _ := utf8.DecodeLastRune(w.out)
 	after := firstRune(s[to:])
-	if (isWord(before) || strings.ContainsRune(".,;:!?)", before)) && isWord(after) && !isUnspaced(after) {
+	if (isWord(before) || strings.ContainsRune(".,;:!?)", before)) && isWord(after) && !Unspaced(after) {
 		w.out = append(w.out, ' ')
 	}
 }
@@ -106,10 +106,4 @@ func isASCIILetter(r rune) bool { return 'a' <= r|0x20 && r|0x20 <= 'z' }
 
 func isWord(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || r == placeholder
-}
-
-// isUnspaced reports whether r belongs to a script that has no spaces between words, or to its punctuation.
-func isUnspaced(r rune) bool {
-	return r >= 0xe00 && (unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer) ||
-		0x3001 <= r && r <= 0x30ff || 0xff01 <= r && r <= 0xff9f)
 }

@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"unicode"
 	"unicode/utf8"
+
+	"textmill/clean"
 )
 
 // Shares of a word are counted in sixtieths.
@@ -16,18 +18,16 @@ const WholeWord = 60
 // 4 katakana, or 4 characters of Thai and its neighbours.
 func Share(r rune) int {
 	switch {
-	case r < 0x0E00:
+	case !clean.Unspaced(r):
 		return 0
-	case 0x4E00 <= r && r <= 0x9FFF, 0x3400 <= r && r <= 0x4DBF, 0xF900 <= r && r <= 0xFAFF, 0x20000 <= r && r <= 0x323AF:
-		return 36 // Han
+	case 0x2E80 <= r && r <= 0x3040, r == '゠', r == '・', 0xFF00 <= r && r <= 0xFF65:
+		return 0 // radicals, punctuation and full-width Latin
 	case 0x3041 <= r && r <= 0x309F:
 		return 24 // hiragana
-	case 0x30A1 <= r && r <= 0x30FF && r != '・', 0xFF66 <= r && r <= 0xFF9F:
-		return 15 // katakana
-	case r <= 0x109F, 0x1780 <= r && r <= 0x17FF:
-		return 15 // Thai, Lao, Tibetan, Myanmar; Khmer
+	case r <= 0x30FF, 0xFF66 <= r && r <= 0xFF9F:
+		return 15 // Thai and its neighbours; katakana
 	}
-	return 0
+	return 36 // Han
 }
 
 // IsWideMark reports whether r is East Asian punctuation, which parts words as a space does.

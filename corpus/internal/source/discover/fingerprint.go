@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"textmill/clean"
 )
 
 // maxDistance is the number of bits in which the fingerprints of nearly equal texts may differ.
@@ -53,7 +55,7 @@ func Fingerprint(text string) (fingerprint uint64) {
 	}
 	isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) }
 	for word := range strings.FieldsFuncSeq(strings.ToLower(text), isBreak) {
-		if strings.ContainsFunc(word, isUnspaced) {
+		if strings.ContainsFunc(word, clean.Unspaced) {
 			for _, r := range word {
 				if !unicode.IsDigit(r) {
 					add(string(r))
@@ -69,9 +71,4 @@ func Fingerprint(text string) (fingerprint uint64) {
 		}
 	}
 	return fingerprint
-}
-
-// isUnspaced reports whether r is of a script that is written without spaces.
-func isUnspaced(r rune) bool {
-	return r >= 0xe00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
 }

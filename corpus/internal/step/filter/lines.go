@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"textmill/clean"
 	"textmill/corpus/internal/doc/segment"
 )
 
@@ -78,22 +79,7 @@ func isUnfinished(line string) bool {
 	if lacksFullStops(line) {
 		return isShort(line)
 	}
-	return !endsSentence(line) || endsWithEllipsis(line)
-}
-
-// endsSentence looks behind closing quotes and brackets.
-func endsSentence(line string) bool {
-	inner := strings.TrimRight(line, "\"'”“’‘»«)）」』 \u00a0\u202f\u200e\u200f")
-	last, size := utf8.DecodeLastRuneInString(inner)
-	switch last {
-	case '.', '!', '?', '…', '។', '།':
-		return true
-	case ';', ':', '|': // typed for the Greek question mark, the Armenian full stop and the danda
-		before, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(inner[:len(inner)-size]))
-		return last == ';' && unicode.Is(unicode.Greek, before) || last == ':' && unicode.Is(unicode.Armenian, before) ||
-			last == '|' && unicode.In(before, unicode.Devanagari, unicode.Bengali, unicode.Gurmukhi)
-	}
-	return last >= utf8.RuneSelf && unicode.Is(unicode.Sentence_Terminal, last) || strings.HasSuffix(line, "」")
+	return !clean.EndsSentence(line) || endsWithEllipsis(line)
 }
 
 // lacksFullStops reports whether a third of s is Thai or Lao.

@@ -1,5 +1,7 @@
 package filter
 
+import "textmill/clean"
+
 // A rule drops a document whose measure is on the wrong side of its limit.
 // Its name starts with that of its set.
 type rule struct {
@@ -74,7 +76,7 @@ func lineRules() []lineRule {
 func rulesAfterTrim() []rule {
 	return []rule{
 		{"c4-min-sentences", under, 5, everywhere, (*text).sentenceCount, "the number of sentences in the lines that C4 keeps"},
-		{"fineweb-punctuated-lines", under, 0.12, punctuated, shareOfLines(endsSentence), "the share of lines that end in punctuation"},
+		{"fineweb-punctuated-lines", under, 0.12, punctuated, shareOfLines(clean.EndsSentence), "the share of lines that end in punctuation"},
 		{"fineweb-short-lines", over, 0.67, everywhere, shareOfLines(isShort), "the share of lines of at most 30 characters"},
 		{"fineweb-duplicate-line-chars", over, 0.01, everywhere, (*text).repeatedPhraseChars, "the share of characters in repeated lines of 3 words or more"},
 		{"fineweb-newlines", over, 0.3, everywhere, (*text).breaksPerWord, "the number of line breaks per word"},

@@ -153,7 +153,7 @@ func (r *Renderer) cleanLines(text string, oneLine bool) string {
 	if !strings.Contains(text, "\n") {
 		return r.cleanLine(text)
 	}
-	isProse := endsSentence(text)
+	isProse := clean.EndsSentence(text)
 	var lines []string
 	var line strings.Builder
 	endLine := func() {
@@ -190,10 +190,5 @@ func breaksLine(before, after string, isProse bool) bool {
 	case strings.ContainsRune("•·*-–▪►→✓✔", first), len(afterNumber) < len(after) && (strings.HasPrefix(afterNumber, ". ") || strings.HasPrefix(afterNumber, ") ")):
 		return true
 	}
-	return endsSentence(before) || strings.HasSuffix(before, ":") || !isProse && !strings.HasSuffix(before, ",")
-}
-
-func endsSentence(text string) bool {
-	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text, `"'”’»)」』）`))
-	return last == '…' || unicode.Is(unicode.Sentence_Terminal, last)
+	return clean.EndsSentence(before) || strings.HasSuffix(before, ":") || !isProse && !strings.HasSuffix(before, ",")
 }

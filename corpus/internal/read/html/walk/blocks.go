@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"textmill/clean"
 	"textmill/corpus/internal/read/html/scan"
 )
 
@@ -285,13 +286,7 @@ func (b *blockBuilder) writeGap(node int32, next string) {
 func Unspaced(before, after string) bool {
 	last, _ := utf8.DecodeLastRuneInString(before)
 	first, _ := utf8.DecodeRuneInString(after)
-	return isUnspaced(last) && isUnspaced(first)
-}
-
-func isUnspaced(r rune) bool {
-	const punctuation, fullWidth = 0x3000, 0xff00
-	return r >= 0xe00 && (unicode.In(r, unicode.Han, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar) ||
-		punctuation <= r && r < punctuation+0x100 || fullWidth <= r && r < fullWidth+0xa0)
+	return clean.Unspaced(last) && clean.Unspaced(first)
 }
 
 // partsWords guesses whether two elements that touch are set apart by a style sheet, as in
@@ -300,7 +295,7 @@ func (b *blockBuilder) partsWords(node int32, next string) bool {
 	last, _ := utf8.DecodeLastRune(b.text)
 	first, _ := utf8.DecodeRuneInString(next)
 	switch {
-	case b.top().code || b.code >= 0 || isUnspaced(last) || isUnspaced(first):
+	case b.top().code || b.code >= 0 || clean.Unspaced(last) || clean.Unspaced(first):
 		return false
 	case b.links > 0 && b.Nodes[b.block.Last].Flags&b.Nodes[node].Flags&InLink != 0:
 		return unicode.IsUpper(first) || unicode.IsDigit(first) || unicode.IsLetter(first) && len(next) > 3 && b.Nodes[b.block.Last].Size > 3
