@@ -18,6 +18,7 @@ type Config struct {
 	// For Refine they are corpora.
 	Inputs       []string
 	Column       string // of a table with several URL columns
+	Charset      string // read pages in this encoding, whatever they claim
 	ArchiveBase  string // what the relative paths in a list of archives start from
 	InstanceRole bool   // use the machine's role for S3
 

@@ -13,6 +13,7 @@ import (
 type Config struct {
 	Inputs       []string
 	Column       string
+	Charset      string
 	ArchiveBase  string
 	InstanceRole bool
 

@@ -1,0 +1,137 @@
+// Package filetype says what a file or a response is, and turns its bytes into text.
+package filetype
+
+import (
+	"bytes"
+	"fmt"
+	"mime"
+	"slices"
+	"strings"
+
+	"github.com/gabriel-vasile/mimetype"
+)
+
+// The media types that have a meaning of their own here.
+const (
+	HTML   = "text/html"
+	Text   = "text/plain"
+	Binary = "application/octet-stream" // also UTF-16 without a byte order mark
+	UTF32  = "text/x-utf-32"            // which browsers do not read, and nor do we
+)
+
+// HeadSize is how much of a file decides its type.
+const HeadSize = 4096
+
+// A Type is what a file holds.
+type Type struct {
+	Media   string // such as "text/html"; "" if nobody has said
+	Charset string // a label such as "latin1"; "" if nobody has said
+}
+
+// Parse reads a Content-Type header.
+func Parse(contentType string) Type {
+	contentType, _, _ = strings.Cut(contentType, ",") // The header may have been sent twice.
+	// A bad parameter is an error, but still gives the media type.
+	media, parameters, _ := mime.ParseMediaType(contentType)
+	found := Type{Media: media, Charset: strings.Trim(parameters["charset"], "' ")}
+	switch {
+	case media == "application/xhtml+xml":
+		found.Media = HTML
+	case saysNothing(media):
+		found.Media = ""
+	}
+	return found
+}
+
+// saysNothing reports whether a media type leaves the content open (WHATWG MIME Sniffing §7).
+func saysNothing(media string) bool {
+	_, subtype, _ := strings.Cut(media, "/")
+	return slices.Contains([]string{"", "*", "unknown", "octet-stream"}, subtype)
+}
+
+// Sniff returns the type that the start of a file shows. Only text has a charset.
+func Sniff(head []byte) Type {
+	head = head[:min(len(head), HeadSize)]
+	found := mimetype.Detect(head)
+	if found.Is(Binary) {
+		found = mimetype.Detect(withoutStrayControls(head))
+	}
+	sniffed := Parse(found.String())
+	switch {
+	case strings.HasPrefix(sniffed.Charset, "utf-32"):
+		sniffed = Type{Media: UTF32}
+	case sniffed.Media == "":
+		sniffed.Media = Binary
+	case sniffed.Charset == "" && isText(found):
+		sniffed.Charset = plainCharset(head)
+	}
+	return sniffed
+}
+
+func isText(found *mimetype.MIME) bool {
+	return found != nil && (found.Is(Text) || isText(found.Parent()))
+}
+
+// IsText reports whether a sniffed type is some kind of text that can be read, such as HTML, CSV or JSON.
+func (t Type) IsText() bool { return t.Charset != "" }
+
+// Describe completes "it is ..." in a message that refuses a file.
+func (t Type) Describe() string {
+	switch t.Media {
+	case Binary:
+		return "binary data, or text in UTF-16 without a byte order mark (save such text as UTF-8)"
+	case UTF32:
+		return "text in UTF-32 (save it as UTF-8)"
+	}
+	return fmt.Sprintf("%.80s", t.Media)
+}
+
+// withoutStrayControls removes control characters, if they are few. The library takes a file
+// with a single one for binary, but real pages have them, and Windows ends files with Ctrl-Z.
+func withoutStrayControls(head []byte) []byte {
+	isControl := func(b byte) bool { return b < ' ' && strings.IndexByte("\t\n\f\r\x1b", b) < 0 }
+	text := slices.DeleteFunc(slices.Clone(head), isControl)
+	if len(head)-len(text) > 1+len(head)/100 {
+		return head
+	}
+	return text
+}
+
+// Of returns the type of a document, given what its server declared, if anything.
+// The server is believed, unless it calls a binary file text or an HTML document plain text.
+func Of(content []byte, declared Type) Type {
+	if declared.Media != "" && declared.Media != HTML && declared.Media != Text {
+		return declared
+	}
+	found := Sniff(content)
+	isWide := strings.HasPrefix(strings.ToLower(declared.Charset), "utf-16")
+	if found.Media == Binary && isWide {
+		found = Type{Media: Text, Charset: declared.Charset}
+	}
+	if !found.IsText() {
+		return found
+	}
+	if Known(declared.Charset) {
+		found.Charset = declared.Charset
+	}
+	head, _ := found.Decode(content[:min(len(content), HeadSize)])
+	head = bytes.ToLower(bytes.TrimSpace(head))
+	switch {
+	case bytes.HasPrefix(head, []byte("<!doctype html")), bytes.HasPrefix(head, []byte("<html")):
+		found.Media = HTML
+	case declared.Media != "":
+		found.Media = declared.Media
+	case !strings.HasPrefix(found.Media, "text/"): // JSON, a feed or the like
+	case hasMarkup(head):
+		found.Media = HTML
+	default:
+		found.Media = Text
+	}
+	return found
+}
+
+// hasMarkup recognizes the pages that the library does not, since they lack the usual first tags.
+func hasMarkup(head []byte) bool {
+	holds := func(tag string) bool { return bytes.Contains(head, []byte(tag)) }
+	return bytes.HasPrefix(head, []byte("<")) || slices.ContainsFunc([]string{"</", "<p>", "<br", "<html", "<body", "<!"}, holds)
+}
