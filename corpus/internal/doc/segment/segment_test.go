@@ -50,12 +50,12 @@ func FuzzSentencesLoseNothing(f *testing.F) {
 		text = strings.ToValidUTF8(text, "?")
 		got := slices.Collect(Sentences(text))
 		for _, sentence := range got {
-			if sentence == "" || strings.ContainsFunc(sentence, isLineBreak) {
+			if sentence == "" || strings.ContainsFunc(sentence, IsLineBreak) {
 				t.Errorf("bad sentence %q", sentence)
 			}
 		}
 		solid := func(s string) string {
-			return strings.Join(strings.Fields(strings.Join(strings.FieldsFunc(s, isLineBreak), "")), "")
+			return strings.Join(strings.Fields(strings.Join(strings.FieldsFunc(s, IsLineBreak), "")), "")
 		}
 		if solid(strings.Join(got, "")) != solid(text) {
 			t.Errorf("%q became %q", text, got)

@@ -14,7 +14,7 @@ import (
 // break always ends a sentence.
 func Sentences(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for line := range strings.FieldsFuncSeq(text, isLineBreak) {
+		for line := range strings.FieldsFuncSeq(text, IsLineBreak) {
 			start := 0
 			for pieces := sentences.FromString(line); pieces.Next(); {
 				end := pieces.End()
@@ -34,9 +34,13 @@ func Sentences(text string) iter.Seq[string] {
 	}
 }
 
-// isLineBreak covers every character at which a common tool splits lines.
-func isLineBreak(r rune) bool {
-	return '\n' <= r && r <= '\r' || 0x1C <= r && r <= 0x1E || r == 0x85 || r == 0x2028 || r == 0x2029
+// IsLineBreak reports whether a common tool, such as Python's splitlines, ends a line at r.
+func IsLineBreak(r rune) bool {
+	switch r {
+	case '\n', '\v', '\f', '\r', '\x1c', '\x1d', '\x1e', '\u0085', '\u2028', '\u2029':
+		return true
+	}
+	return false
 }
 
 // continues reports whether the sentence that begins with head goes on in rest.
