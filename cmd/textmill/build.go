@@ -57,7 +57,6 @@ func addBuildFlags(f *flagGroups, c *corpus.Config) {
 
 	addFetchFlags(f, c)
 	addExtractFlags(f, c)
-	f.group("Text").Var(duration(&c.ExtractTimeout, "10s", aboveZero), "extract-timeout", "the `TIME` after which a page's worker is killed and the walker takes over")
 
 	copies := f.group("Links and copies")
 	copies.BoolVar(&c.Links, "links", false, "add the URLs in the main text as \"links\"")

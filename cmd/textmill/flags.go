@@ -67,6 +67,8 @@ func addExtractFlags(f *flagGroups, c *corpus.Config) {
 	g.BoolVar(&c.Comments, "comments", false, "keep the reader comments under an article")
 	g.BoolVar(&c.Markdown, "markdown", false, "keep headings, lists, tables and code as Markdown")
 	g.BoolVar(&c.IgnoreOptOut, "ignore-opt-out", false, "keep pages that opt out of text mining")
+	g.StringVar(&c.Charset, "charset", "", "read pages in the encoding of this `NAME`, whatever they claim")
+	g.Var(duration(&c.ExtractTimeout, "10s", aboveZero), "extract-timeout", "after this `TIME`, kill a page's worker and use the walker")
 	choices(g, "extractor", "auto", "fast", "readability", "shiori", "walker")
 	choices(g, "favor", "precision", "recall")
 	addProfileFlag(f, c, "default")
