@@ -11,6 +11,7 @@ package corpus
 import (
 	"context"
 
+	"textmill/corpus/internal/config"
 	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/run"
 	"textmill/corpus/internal/run/process"
@@ -21,6 +22,10 @@ const Version = run.Version
 
 // ErrUsage is what errors.Is finds in the error of a Config that is wrong in itself.
 var ErrUsage = run.ErrUsage
+
+// Config holds what the command line's flags do. The zero value of a field is its default.
+// For the fields, run: go doc textmill/corpus/internal/config.Config
+type Config = config.Config
 
 // A Summary counts what an output holds after a run, earlier runs included.
 type Summary struct {
@@ -43,24 +48,24 @@ type Summary struct {
 // again. This package's init takes them over, so main is never reached in them,
 // but the init functions of packages that come before it do run.
 func Build(ctx context.Context, config Config) (Summary, error) {
-	return summarized(run.Build(ctx, run.Config(config)))
+	return summarized(run.Build(ctx, config))
 }
 
 // Refine filters, deduplicates or converts corpora in JSONL or Parquet. It
 // resumes like Build, and ignores the fields about fetching and extracting.
 func Refine(ctx context.Context, config Config) (Summary, error) {
-	return summarized(run.Refine(ctx, run.Config(config)))
+	return summarized(run.Refine(ctx, config))
 }
 
 // Discover writes to Stdout the page URLs that the feeds and sitemaps of the
 // inputs list, one a line and each once. Summary.Kept counts them.
 func Discover(ctx context.Context, config Config) (Summary, error) {
-	return summarized(run.Discover(ctx, run.Config(config)))
+	return summarized(run.Discover(ctx, config))
 }
 
 // ListFeeds writes to Stdout a JSON line for each site, with the keys site, feeds and method.
 func ListFeeds(ctx context.Context, config Config) (Summary, error) {
-	return summarized(run.ListFeeds(ctx, run.Config(config)))
+	return summarized(run.ListFeeds(ctx, config))
 }
 
 func summarized(summary run.Summary, err error) (Summary, error) { return Summary(summary), err }
@@ -70,7 +75,7 @@ func summarized(summary run.Summary, err error) (Summary, error) { return Summar
 //
 // It runs in the calling goroutine, with no time limit, and is safe for concurrent use.
 func Process(html []byte, url string, config Config) (Document, error) {
-	plan, err := run.NewPlan(context.Background(), run.Config(config))
+	plan, err := run.NewPlan(context.Background(), config)
 	if err != nil {
 		return Document{}, err
 	}

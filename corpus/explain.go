@@ -11,7 +11,7 @@ import (
 // Explain writes to Stdout, for a person to read, how the text of one page comes about.
 // Inputs holds its URL or file, or an archive and the URL of a page in it.
 func Explain(ctx context.Context, config Config) error {
-	why, err := run.Explain(ctx, run.Config(config))
+	why, err := run.Explain(ctx, config)
 	if err != nil {
 		return err
 	}

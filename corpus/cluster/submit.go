@@ -30,7 +30,7 @@ func Build(ctx context.Context, server Server, config corpus.Config) (corpus.Sum
 	case config.Crawl && config.MaxPages > 0:
 		return corpus.Summary{}, run.Usagef("--max-pages cannot bound a crawl on many machines; use --depth, or leave out --temporal")
 	}
-	portable := partition.Portable(run.Config(config))
+	portable := partition.Portable(config)
 	plan, err := run.NewPlan(ctx, portable)
 	if err != nil {
 		return corpus.Summary{}, err
@@ -104,7 +104,7 @@ func (j *job) describe(ctx context.Context, id string) (*workflowservice.Describ
 	return description.RawResponse, nil
 }
 
-func (j *job) attachOrStart(ctx context.Context, plan *run.Plan, given run.Config) (listed run.Summary, err error) {
+func (j *job) attachOrStart(ctx context.Context, plan *run.Plan, given corpus.Config) (listed run.Summary, err error) {
 	running, err := j.describe(ctx, j.id)
 	if err != nil {
 		return listed, err

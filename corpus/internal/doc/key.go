@@ -14,7 +14,8 @@ type Key [12]byte
 func KeyOf(parts ...string) Key {
 	joined := make([]byte, 0, 5<<10) // On the stack, with room for the start of a file.
 	for _, part := range parts {
-		joined = append(binary.AppendUvarint(joined, uint64(len(part))), part...)
+		joined = binary.AppendUvarint(joined, uint64(len(part)))
+		joined = append(joined, part...)
 	}
 	sum := sha256.Sum256(joined)
 	return Key(sum[:len(Key{})])

@@ -24,22 +24,23 @@ const (
 	NotText        = "not-text"
 	Killed         = "killed"
 	NoText         = "no-text"
+	Garbled        = "garbled"
 	BotCheck       = "bot-check"
 	Duplicate      = "duplicate"
 	Language       = "language"
 )
 
-// A Reject says why an input is not in the corpus.
+// A Reject says why an input is not in the corpus. It is one line of a rejects file.
 type Reject struct {
 	Source      string `json:"source"`
-	Reason      string `json:"reason"`    // a code such as "robots" or "http-404"
-	Detail      string `json:"detail"`    // a sentence for a person
-	Attempts    int    `json:"attempts"`  // times that it was tried over the network
-	Retryable   bool   `json:"retryable"` // a rerun tries it again
-	DuplicateOf string `json:"duplicate_of,omitempty"`
+	Reason      string `json:"reason"`                 // a code such as "robots" or "http-404"
+	Detail      string `json:"detail"`                 // a sentence for a person
+	Attempts    int    `json:"attempts"`               // times that it was tried over the network
+	Retryable   bool   `json:"retryable"`              // a rerun tries it again
+	DuplicateOf string `json:"duplicate_of,omitempty"` // the id that was kept
 }
 
-// Rejectf returns a permanent reject. The pipeline fills in its source.
+// Rejectf returns a permanent reject. The run fills in its source.
 func Rejectf(reason, format string, args ...any) *Reject {
 	return &Reject{Reason: reason, Detail: fmt.Sprintf(format, args...)}
 }

@@ -49,7 +49,7 @@ func NewPlan(ctx context.Context, c Config) (*Plan, error) {
 }
 
 func newPlan(ctx context.Context, c Config, refines bool) (p *Plan, err error) {
-	if err := c.validate(); err != nil {
+	if err := validate(&c); err != nil {
 		return nil, err
 	}
 	if other := []string{".txt", ".csv", ".tsv", ".xlsx"}; c.Format == "" && c.Warn != nil && slices.Contains(other, filepath.Ext(c.Output)) {
@@ -58,7 +58,7 @@ func newPlan(ctx context.Context, c Config, refines bool) (p *Plan, err error) {
 	if refines {
 		c.Profile = cmp.Or(c.Profile, clean.None)
 	}
-	c.fillDefaults()
+	fillDefaults(&c)
 	p = &Plan{Config: c, Store: store.New(store.Options{InstanceRole: c.InstanceRole}), refines: refines, findCopies: c.Dedup != ""}
 	p.Stdin = interruptible(ctx, c.Stdin)
 	p.fetching = fetch.Options{
@@ -88,7 +88,7 @@ func newPlan(ctx context.Context, c Config, refines bool) (p *Plan, err error) {
 	return p, nil
 }
 
-func (c *Config) fillDefaults() {
+func fillDefaults(c *Config) {
 	c.Timeout = cmp.Or(c.Timeout, time.Minute)
 	c.Deadline = cmp.Or(c.Deadline, 5*time.Minute)
 	c.ExtractTimeout = cmp.Or(c.ExtractTimeout, 10*time.Second)

@@ -42,7 +42,7 @@ func unless(ok bool, message string) error {
 }
 
 // validate returns the first mistake in a config as it was given.
-func (c *Config) validate() error {
+func validate(c *Config) error {
 	_, badProfile := clean.ParseProfile(string(c.Profile))
 	folder, finds := output.IsFolder(c.Output), c.Discover || c.Crawl
 	records := c.Format == "" || c.Format == output.JSONL || c.Format == output.Parquet

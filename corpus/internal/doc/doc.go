@@ -1,0 +1,97 @@
+// Package doc holds the values that pass between the stages of a run:
+//
+//	Ref --fetch--> Raw --read--> Doc --step, step, step--> Doc --format--> rows
+//
+// Any stage may end the way with a Reject. No value knows the stage that made it.
+package doc
+
+import (
+	"fmt"
+	"iter"
+	"unicode/utf8"
+
+	"textmill/clean"
+	"textmill/internal/filetype"
+)
+
+// A Doc is a document from the moment that it is read until it is written.
+type Doc struct {
+	// Record holds the fixed keys. Its Text stays empty until the Doc is
+	// written: a step reads and changes Blocks, and measures Plain.
+	Record
+	Blocks []Block
+	Fields []Field // the keys that steps have added, in order
+
+	// FromText says that the blocks were cut from plain text, whose layout is its author's. See SetText.
+	FromText bool
+	Encoding Encoding
+	Row      *Row // nil unless it was read from a corpus
+
+	Failures  []Failure // the filters that it fails
+	Signature []uint64  // by which a duplicate is known; nil if nobody looks for them
+
+	Refresh string         // where an instant meta refresh leads
+	Follow  []string       // the links that a crawl may follow
+	Changes []clean.Change // what cleaning did; only for explain
+}
+
+// A Field is a key that a step adds to a record. Its value is a string, a number,
+// a bool, or a list of one of those; any other type must be registered with encoding/gob.
+type Field struct {
+	Name  string
+	Value any
+}
+
+// A Failure is a filter that a document does not pass.
+type Failure struct {
+	Rule   string
+	Detail string // a sentence for a person
+}
+
+// An Encoding says how a document's bytes became text.
+type Encoding struct {
+	Charset   string // the one that they were read in; "" if they were not decoded
+	ValidUTF8 bool   // they are well-formed UTF-8, whatever they were read in
+}
+
+// A Row is the line of a corpus that a Doc was read from. It is written back with only what steps have changed.
+type Row struct {
+	JSON    JSONObject
+	TextKey string
+	Given   Record // the values that it came with
+}
+
+// A JSONObject keeps the order and the spelling of its members.
+type JSONObject interface {
+	Has(key string) bool
+	Set(key string, value any)
+	Append(dst []byte) []byte
+}
+
+// Decode returns the text of body, and notes how it was read. The text may share the memory of body.
+func (d *Doc) Decode(body []byte, found filetype.Type) []byte {
+	text, charset := found.Decode(body)
+	d.Encoding = Encoding{Charset: charset, ValidUTF8: utf8.Valid(body)}
+	return text
+}
+
+// Add gives the record another key, which must be among the columns of the step that adds it.
+func (d *Doc) Add(name string, value any) {
+	d.Fields = append(d.Fields, Field{Name: name, Value: value})
+}
+
+// Failf notes that the document fails a filter. That rejects it as filter-RULE, except under --annotate.
+func (d *Doc) Failf(rule, format string, args ...any) {
+	d.Failures = append(d.Failures, Failure{Rule: rule, Detail: fmt.Sprintf(format, args...)})
+}
+
+// Kept yields the blocks that have not been dropped.
+func (d *Doc) Kept() iter.Seq[*Block] {
+	return func(yield func(*Block) bool) {
+		for i := range d.Blocks {
+			if d.Blocks[i].DroppedBy == "" && !yield(&d.Blocks[i]) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,66 @@
+package doc
+
+import "strings"
+
+// Plain returns the kept blocks as plain text. Verdicts, word counts and
+// signatures are taken from it, so they are the same in every output format.
+func (d *Doc) Plain() string {
+	size := 0
+	for b := range d.Kept() {
+		size += len(b.Text) + len(cellGap)
+	}
+	var text strings.Builder
+	text.Grow(size)
+	var last *Block
+	for b := range d.Kept() {
+		if b.Kind != Title {
+			text.WriteString(Gap(last, b))
+			text.WriteString(b.Text)
+			last = b
+		}
+	}
+	return text.String()
+}
+
+const cellGap = " | "
+
+// Gap returns what stands between two blocks in plain text. last is nil before the first block.
+func Gap(last, next *Block) string {
+	switch {
+	case last == nil:
+		return ""
+	case next.Gap != "":
+		return next.Gap
+	case sameRow(last, next):
+		return gapInRow(last, next)
+	case last.standsApart() || next.standsApart():
+		return "\n\n"
+	case next.Table != 0 && next.Table == last.Table, continuesList(last, next):
+		return "\n"
+	}
+	return "\n\n"
+}
+
+func sameRow(a, b *Block) bool { return a.Row != 0 && a.Row == b.Row }
+
+func gapInRow(last, next *Block) string {
+	switch {
+	case next.Column != last.Column:
+		return cellGap
+	case next.InnerItem() != last.InnerItem():
+		return "; "
+	}
+	return " "
+}
+
+// standsApart reports whether blank lines surround the block even in a list.
+func (b *Block) standsApart() bool { return b.Kind == Code || b.Kind == Heading || b.Kind == Title }
+
+// continuesList reports whether next is the following line of the list that last is in.
+func continuesList(last, next *Block) bool {
+	sameList := len(last.Items) > 0 && len(next.Items) > 0 && last.Items[0].List == next.Items[0].List
+	item := next.InnerItem()
+	opensItem := !last.InItem(item)
+	continuesItem := item == last.InnerItem() && !next.Spaced
+	return sameList && (opensItem || continuesItem)
+}
