@@ -2,6 +2,10 @@
 //
 // A [Profile] names a set of rules. Its methods are safe for concurrent use,
 // and their cost is linear in the size of the text.
+//
+// The package takes UTF-8. Decode text in another encoding first, for example
+// with [golang.org/x/net/html/charset.NewReaderLabel]. Under [Default] a byte
+// that is not UTF-8 becomes U+FFFD. The other profiles pass it through.
 package clean
 
 import (
@@ -53,8 +57,7 @@ func (p Profile) Text(text string) string {
 // Copy writes to dst what [Profile.Text] would make of all of src. It holds
 // little text at a time, and writes what is ready before it waits for more.
 //
-// [Default] also reads UTF-16 that has a byte order mark, and takes bytes that
-// are not UTF-8 for Windows-1252. The other profiles pass such bytes through.
+// Under [Default] it also follows a byte order mark, so it reads UTF-16 that has one.
 func (p Profile) Copy(dst io.Writer, src io.Reader) error {
 	if p == None {
 		_, err := io.Copy(dst, src)

@@ -12,6 +12,7 @@ import (
 	"testing/iotest"
 	"time"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -62,7 +63,11 @@ func checkLaws(t *testing.T, text string) {
 	if got, want := Lynx.Text(text), byRegexps(text); got != want {
 		t.Fatalf("Lynx.Text(%q)\n got %q\nwant %q", text, got, want)
 	}
+	isUTF16 := strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff")
 	for _, p := range []Profile{Default, Lynx, None} {
+		if p == Default && isUTF16 {
+			continue // Only Copy decodes it.
+		}
 		if got, want := copied(t, p, iotest.OneByteReader(strings.NewReader(text))), p.Text(text); got != want {
 			t.Fatalf("%s: Copy(%q)\n got %q\nwant %q", p, text, got, want)
 		}
@@ -142,24 +147,45 @@ func TestCopyHoldsLittleOfAnEndlessLine(t *testing.T) {
 	}
 }
 
-func TestCopyWritesBeforeTheInputEnds(t *testing.T) {
-	src, feed := io.Pipe()
-	result, dst := io.Pipe()
-	go func() { dst.CloseWithError(Default.Copy(dst, src)) }()
-	go func() { _, _ = io.WriteString(feed, "first\npart.\n\n") }()
-	defer feed.Close()
-	defer time.AfterFunc(time.Minute, func() { result.Close() }).Stop()
-	if got, err := bufio.NewReader(result).ReadString('.'); got != "first part." {
-		t.Errorf("read %q, %v", got, err)
+// markedEncodings write a byte order mark.
+func markedEncodings() map[string]encoding.Encoding {
+	return map[string]encoding.Encoding{
+		"UTF-8 with a mark": unicode.UTF8BOM,
+		"UTF-16LE":          unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16BE":          unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 	}
 }
 
-func TestCopyReadsUTF16(t *testing.T) {
-	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
-		saved, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String("“Zürich”\r\n🚢\r\n")
-		checkLaws(t, saved)
-		if got := copied(t, Default, strings.NewReader(saved)); got != `"Zürich" 🚢` {
-			t.Errorf("got %q", got)
+func TestCopyWritesBeforeTheInputEnds(t *testing.T) {
+	encodings := markedEncodings()
+	encodings["UTF-8"] = unicode.UTF8
+	for name, enc := range encodings {
+		t.Run(name, func(t *testing.T) {
+			src, feed := io.Pipe()
+			result, dst := io.Pipe()
+			go func() { dst.CloseWithError(Default.Copy(dst, src)) }()
+			go func() { _, _ = io.WriteString(enc.NewEncoder().Writer(feed), "first\npart.\n\n") }()
+			defer feed.Close()
+			watchdog := time.AfterFunc(time.Minute, func() { result.Close() })
+			defer watchdog.Stop()
+			if got, err := bufio.NewReader(result).ReadString('.'); got != "first part." {
+				t.Errorf("read %q, %v", got, err)
+			}
+		})
+	}
+}
+
+func TestCopyFollowsAByteOrderMark(t *testing.T) {
+	for name, enc := range markedEncodings() {
+		saved, err := enc.NewEncoder().String("“Zürich”\r\n🚢\r\n")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := copied(t, Default, iotest.OneByteReader(strings.NewReader(saved))); got != `"Zürich" 🚢` {
+			t.Errorf("%s: got %q", name, got)
+		}
+		if got := copied(t, None, strings.NewReader(saved)); got != saved {
+			t.Errorf("%s: the profile none gave %q", name, got)
 		}
 	}
 }

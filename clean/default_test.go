@@ -31,9 +31,15 @@ func TestCharacters(t *testing.T) {
 	expect(t, "a \x1b[1;31mred\x1b[0m buoy", "a red buoy")
 	expect(t, "it\u0092s late", "it's late")
 	expect(t, "Zu\u0308rich, \u1112\u1161\u11ab", "Zürich, 한")
-	expect(t, "na\xefve \x93sailor\x94", `naïve "sailor"`)
 	expect(t, "one\u2029two\u2028three", "one\n\ntwo three")
 	expectKept(t, "نامه\u200cها 👨\u200d🚀 «ﬁn» x² ½ \ufffd")
+}
+
+func TestStrayBytesBecomeReplacementCharacters(t *testing.T) {
+	expect(t, "na\xefve \x93\x94 café", "na\ufffdve \ufffd\ufffd café")
+	expect(t, "Type `a\xe9`.", "Type `a\ufffd`.")
+	expect(t, "```\na\xe9\n```", "```\na\ufffd\n```")
+	expect(t, "\xff\xfea\x00", "\ufffd\ufffda") // Only Copy follows the byte order mark of UTF-16.
 }
 
 func TestEntities(t *testing.T) {

@@ -6,6 +6,8 @@ import (
 	"os"
 	"strings"
 
+	"golang.org/x/net/html/charset"
+
 	"textmill/clean"
 )
 
@@ -20,6 +22,18 @@ func ExampleProfile_Copy() {
 		log.Fatal(err)
 	}
 	// Output: Tide tables for the (north) quay
+}
+
+// Text in a legacy encoding is decoded first.
+func ExampleProfile_Copy_legacyEncoding() {
+	src, err := charset.NewReaderLabel("windows-1252", strings.NewReader("The \x93caf\xe9\x94"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := clean.Default.Copy(os.Stdout, src); err != nil {
+		log.Fatal(err)
+	}
+	// Output: The "café"
 }
 
 func ExampleProfile_Changes() {

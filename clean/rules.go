@@ -25,7 +25,7 @@ type rule struct {
 // byte or a character beyond U+FFFF as U+FFFD.
 func defaultRules() []rule {
 	return []rule{
-		{name: "encoding", on: "\ufffd", apply: decodeStrayBytes, inCode: true},
+		{name: "encoding", on: "\ufffd", apply: replaceStrayBytes, inCode: true},
 		{name: "controls", on: "\x00-\x08\x0e-\x1f\x7f", apply: dropControls, inCode: true},
 		{name: "entities", on: "&", apply: unescapeEntities},
 		{name: "mojibake", on: "Â-ôĂĹРСЂ√¬├┬Γ", apply: func(line string) string { return repairMojibake(line, false) }},
@@ -112,7 +112,7 @@ func cleanCode(line string, log *changeLog) string {
 
 func cleanProse(line string, log *changeLog) string {
 	if strings.IndexByte(line, '`') >= 0 {
-		line = dropControls(decodeStrayBytes(line)) // first, so that no placeholder can form later
+		line = dropControls(replaceStrayBytes(line)) // first, so that no placeholder can form later
 	}
 	line, spans := hideCode(line)
 	for i, span := range spans {
@@ -135,15 +135,12 @@ func substitute(name, class, replacement string) rule {
 	}}
 }
 
-// decodeStrayBytes reads what is not UTF-8 as Windows-1252, its likeliest origin.
-func decodeStrayBytes(line string) string {
-	var out rewriter
-	for i, r := range line {
-		if r == utf8.RuneError && !strings.HasPrefix(line[i:], "\ufffd") {
-			out.replace(line, i, i+1, string(charmap.Windows1252.DecodeByte(line[i])))
-		}
+// replaceStrayBytes puts U+FFFD for each byte that is not UTF-8.
+func replaceStrayBytes(line string) string {
+	if utf8.ValidString(line) {
+		return line
 	}
-	return out.result(line)
+	return string([]rune(line))
 }
 
 // dropControls removes control characters, and a terminal's colour and cursor commands whole.

@@ -7,7 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	utf16 "golang.org/x/text/encoding/unicode"
+	xunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -19,9 +20,6 @@ const (
 )
 
 func defaultText(text string, log *changeLog) string {
-	if isUTF16(text) {
-		text, _ = utf16.UTF16(utf16.BigEndian, utf16.UseBOM).NewDecoder().String(text) // it replaces what is ill-formed
-	}
 	text = strings.TrimPrefix(text, byteOrderMark)
 	if len(text) < maxPiece && strings.IndexByte(text, '\n') < 0 && strings.IndexByte(text, '\r') < 0 {
 		text, _ = settle(text, "", log)
@@ -39,21 +37,9 @@ func defaultText(text string, log *changeLog) string {
 }
 
 func defaultCopy(dst *bufio.Writer, src io.Reader) error {
-	sniffer := bufio.NewReaderSize(src, bufferSize)
-	head, err := sniffer.Peek(len(byteOrderMark))
-	src = sniffer
-	if err == io.EOF {
-		src = strings.NewReader(string(head)) // a terminal would be read again
-	} else if err != nil {
-		return err
-	}
-	if isUTF16(string(head)) {
-		src = utf16.UTF16(utf16.BigEndian, utf16.UseBOM).NewDecoder().Reader(src)
-	} else if string(head) == byteOrderMark {
-		_, _ = sniffer.Discard(len(head)) // these bytes are buffered
-	}
-
-	in := bufio.NewScanner(src)
+	// The decoder asks for 4 KB at a time, and each read of src flushes the output.
+	src = bufio.NewReaderSize(src, bufferSize)
+	in := bufio.NewScanner(transform.NewReader(src, xunicode.BOMOverride(transform.Nop)))
 	in.Buffer(make([]byte, bufferSize), bufferSize)
 	in.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		if size := pieceSize(data, atEOF); size > 0 {
@@ -67,10 +53,6 @@ func defaultCopy(dst *bufio.Writer, src io.Reader) error {
 	}
 	s.endParagraph()
 	return in.Err()
-}
-
-func isUTF16(text string) bool {
-	return strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff")
 }
 
 // pieceSize returns the size of the first line with its line break, or of the
