@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"slices"
 
 	"github.com/parquet-go/parquet-go"
@@ -13,52 +12,47 @@ import (
 	"textmill/corpus/internal/output/store"
 )
 
-// spooledParquetRows reads Parquet from a stream, by way of a file: its index is at the end.
-func spooledParquetRows(in io.Reader) iter.Seq2[Line, error] {
-	return func(yield func(Line, error) bool) {
-		scratch, err := store.NewScratch()
-		if err == nil {
-			defer scratch.Close()
-			_, err = io.Copy(scratch, in)
-		}
-		if err != nil {
-			yield(Line{}, err)
-			return
-		}
-		parquetRows(scratch)(yield)
+// readParquetStream copies a stream to a file first, since Parquet has its index at the end.
+func readParquetStream(in io.Reader, out emit) error {
+	scratch, err := store.NewScratch()
+	if err != nil {
+		return err
 	}
+	defer scratch.Close()
+	if _, err := io.Copy(scratch, in); err != nil {
+		return err
+	}
+	return readParquet(scratch, out)
 }
 
-// parquetRows yields the rows of a Parquet file as JSON objects.
-func parquetRows(file store.File) iter.Seq2[Line, error] {
-	return func(yield func(Line, error) bool) {
-		var reader parquetReader
-		defer reader.closeGroup()
-		if err := guarded(func() error { return reader.open(file) }); err != nil {
-			yield(Line{}, fmt.Errorf("the Parquet file is cut off or damaged: %w", err))
-			return
+// readParquet emits the rows of a Parquet file as JSON objects.
+func readParquet(file store.File, out emit) error {
+	var reader parquetReader
+	defer reader.closeGroup()
+	if err := recovering(func() error { return reader.open(file) }); err != nil {
+		return fmt.Errorf("the Parquet file is cut off or damaged: %w", err)
+	}
+	for number := 1; ; number++ {
+		if err := recovering(reader.next); err != nil {
+			return fmt.Errorf("cannot read Parquet row %d: %w", number, err)
 		}
-		for number := 1; ; number++ {
-			switch err := guarded(reader.next); {
-			case err == nil && reader.json == nil:
-				return
-			case err != nil:
-				yield(Line{}, fmt.Errorf("cannot read Parquet row %d: %w", number, err))
-				return
-			}
-			line := Line{Number: number, Damage: tooLong()}
-			if len(reader.json) <= MaxLine {
-				line = Line{Number: number, JSON: slices.Clone(reader.json)}
-			}
-			if !yield(line, nil) {
-				return
-			}
+		line := Line{Number: number}
+		switch {
+		case len(reader.json) == 0:
+			return nil
+		case len(reader.json) > MaxLine:
+			line.Damage = tooLong()
+		default:
+			line.JSON = slices.Clone(reader.json)
+		}
+		if err := out(line); err != nil {
+			return err
 		}
 	}
 }
 
-// guarded turns the panics with which the library meets some damaged files into errors.
-func guarded(step func() error) (err error) {
+// recovering turns a panic into an error. The library panics on some damaged files.
+func recovering(step func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%v", cause)
@@ -69,21 +63,21 @@ func guarded(step func() error) (err error) {
 
 // A parquetReader assembles rows from the Dremel encoding of their leaf columns.
 type parquetReader struct {
-	root    *assembly
+	root    *schemaNode
 	groups  []parquet.RowGroup // not yet begun
-	rows    parquet.Rows
+	rows    parquet.Rows       // of the current group
 	row     [1]parquet.Row
 	columns [][]parquet.Value // what is left of the current row
-	json    []byte            // the current row; nil after the last
+	json    []byte            // the current row; empty after the last
 }
 
-// An assembly is a node of the file's schema, above the leaf columns from start to end.
-type assembly struct {
+// A schemaNode is a part of the file's schema. Its leaves are the columns from start to end.
+type schemaNode struct {
 	*parquet.Column
-	key         []byte
-	start, end  int
-	children    []*assembly
-	appendValue valueEncoder
+	key        []byte // the name as JSON, with a colon
+	start, end int
+	children   []*schemaNode
+	encode     valueEncoder // of a leaf
 }
 
 func (r *parquetReader) open(file store.File) error {
@@ -97,26 +91,27 @@ func (r *parquetReader) open(file store.File) error {
 		return err
 	}
 	elements := []format.SchemaElement(opened.Metadata().Schema)
-	r.root, r.groups = newAssembly(opened.Root(), &elements, 0), opened.RowGroups()
-	// The library cannot open an empty group as pyarrow writes it.
-	r.groups = slices.DeleteFunc(slices.Clone(r.groups), func(group parquet.RowGroup) bool { return group.NumRows() == 0 })
+	r.root = newSchemaNode(opened.Root(), &elements, 0)
 	r.columns = make([][]parquet.Value, r.root.end)
+	// The library cannot open an empty group as pyarrow writes it.
+	r.groups = slices.DeleteFunc(slices.Clone(opened.RowGroups()), func(group parquet.RowGroup) bool { return group.NumRows() == 0 })
 	return nil
 }
 
-// newAssembly consumes elements, which list the schema depth first.
-func newAssembly(column *parquet.Column, elements *[]format.SchemaElement, start int) *assembly {
-	a := &assembly{Column: column, key: appendString(nil, column.Name()), start: start, end: start}
+// newSchemaNode consumes elements, which list the schema depth first.
+func newSchemaNode(column *parquet.Column, elements *[]format.SchemaElement, start int) *schemaNode {
+	node := &schemaNode{Column: column, key: append(appendString(nil, column.Name()), ':'), start: start, end: start}
 	if column.Leaf() {
-		a.appendValue = encoderFor(column.Type(), (*elements)[0].LogicalType.Value)
-		a.end++
+		node.encode = encoderFor(column.Type(), (*elements)[0].LogicalType.Value)
+		node.end++
 	}
 	*elements = (*elements)[1:]
-	for _, child := range column.Columns() {
-		a.children = append(a.children, newAssembly(child, elements, a.end))
-		a.end = a.children[len(a.children)-1].end
+	for _, below := range column.Columns() {
+		child := newSchemaNode(below, elements, node.end)
+		node.children = append(node.children, child)
+		node.end = child.end
 	}
-	return a
+	return node
 }
 
 func (r *parquetReader) closeGroup() {
@@ -126,13 +121,17 @@ func (r *parquetReader) closeGroup() {
 	}
 }
 
+// next puts the next row into r.json.
 func (r *parquetReader) next() error {
+	r.json = r.json[:0]
 	for r.rows != nil || len(r.groups) > 0 {
 		if r.rows == nil {
-			r.rows, r.groups = r.groups[0].Rows(), r.groups[1:]
+			r.rows = r.groups[0].Rows()
+			r.groups = r.groups[1:]
 		}
 		n, err := r.rows.ReadRows(r.row[:])
-		if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a page that is cut off
+		endsGroup := errors.Is(err, io.EOF) && errors.Unwrap(err) == nil // A wrapped EOF is a page that is cut off.
+		if err != nil && !endsGroup {
 			return err
 		}
 		if n == 0 {
@@ -146,96 +145,97 @@ func (r *parquetReader) next() error {
 		if slices.ContainsFunc(r.columns, func(values []parquet.Value) bool { return len(values) == 0 }) {
 			return errors.New("its columns differ in length")
 		}
-		r.json = r.json[:0]
-		r.object(r.root)
-		return nil
+		r.writeObject(r.root)
+		break
 	}
-	r.json = nil
 	return nil
 }
 
-// absent consumes the placeholder of a node that is null or has no items.
-func (r *parquetReader) absent(a *assembly) bool {
-	if a.start < a.end && r.columns[a.start][0].DefinitionLevel() >= a.MaxDefinitionLevel() {
+// skipAbsent consumes the placeholder of a node that is null or has no items, and reports whether there was one.
+func (r *parquetReader) skipAbsent(node *schemaNode) bool {
+	if node.start < node.end && r.columns[node.start][0].DefinitionLevel() >= node.MaxDefinitionLevel() {
 		return false
 	}
-	for column := a.start; column < a.end; column++ {
+	for column := node.start; column < node.end; column++ {
 		r.columns[column] = r.columns[column][1:]
 	}
 	return true
 }
 
-func (r *parquetReader) field(a *assembly) {
+func (r *parquetReader) writeField(node *schemaNode) {
 	switch {
-	case a.Repeated():
-		r.repeat(a, "[]", r.content)
-	case r.absent(a):
+	case node.Repeated():
+		r.writeRepeated(node, "[]", r.writeValue)
+	case r.skipAbsent(node):
 		r.json = append(r.json, "null"...)
 	default:
-		r.content(a)
+		r.writeValue(node)
 	}
 }
 
-func (r *parquetReader) repeat(a *assembly, brackets string, item func(*assembly)) {
+func (r *parquetReader) writeRepeated(node *schemaNode, brackets string, writeItem func(*schemaNode)) {
 	r.json = append(r.json, brackets[0])
-	for more := !r.absent(a); more; {
-		item(a)
-		rest := r.columns[a.start]
-		if more = len(rest) > 0 && rest[0].RepetitionLevel() >= a.MaxRepetitionLevel(); more {
+	if !r.skipAbsent(node) {
+		writeItem(node)
+		for r.repeatsAgain(node) {
 			r.json = append(r.json, ',')
+			writeItem(node)
 		}
 	}
 	r.json = append(r.json, brackets[1])
 }
 
-// content writes a node that is present. Lists and maps follow the Parquet
+func (r *parquetReader) repeatsAgain(node *schemaNode) bool {
+	rest := r.columns[node.start]
+	return len(rest) > 0 && rest[0].RepetitionLevel() >= node.MaxRepetitionLevel()
+}
+
+// writeValue writes a node that is present. Lists and maps follow the Parquet
 // format's LogicalTypes.md, with its rules for backward compatibility.
-func (r *parquetReader) content(a *assembly) {
-	if a.Leaf() {
-		r.json = a.appendValue(r.json, r.columns[a.start][0])
-		r.columns[a.start] = r.columns[a.start][1:]
+func (r *parquetReader) writeValue(node *schemaNode) {
+	if node.Leaf() {
+		r.json = node.encode(r.json, r.columns[node.start][0])
+		r.columns[node.start] = r.columns[node.start][1:]
 		return
 	}
-	if len(a.children) != 1 || !a.children[0].Repeated() {
-		r.object(a)
+	if len(node.children) != 1 || !node.children[0].Repeated() {
+		r.writeObject(node)
 		return
 	}
-	inner := a.children[0]
-	switch logicalType(a.Type()).(type) {
-	case *format.ListType:
-		if len(inner.children) != 1 || inner.Name() == "array" || inner.Name() == a.Name()+"_tuple" {
-			r.field(inner)
-		} else {
-			r.repeat(inner, "[]", func(item *assembly) { r.field(item.children[0]) })
-		}
-	case *format.MapType:
-		if len(inner.children) == 2 {
-			r.repeat(inner, "{}", r.entry)
-		} else {
-			r.field(inner)
-		}
+	inner := node.children[0]
+	_, isList := logicalType(node.Type()).(*format.ListType)
+	_, isMap := logicalType(node.Type()).(*format.MapType)
+	wrapsElement := len(inner.children) == 1 && inner.Name() != "array" && inner.Name() != node.Name()+"_tuple"
+	switch {
+	case isList && wrapsElement:
+		r.writeRepeated(inner, "[]", func(wrapper *schemaNode) { r.writeField(wrapper.children[0]) })
+	case isMap && len(inner.children) == 2:
+		r.writeRepeated(inner, "{}", r.writeMapEntry)
+	case isList || isMap:
+		r.writeField(inner)
 	default:
-		r.object(a)
+		r.writeObject(node)
 	}
 }
 
-func (r *parquetReader) entry(pair *assembly) {
+func (r *parquetReader) writeMapEntry(pair *schemaNode) {
 	start := len(r.json)
-	if r.field(pair.children[0]); r.json[start] != '"' {
+	r.writeField(pair.children[0])
+	if r.json[start] != '"' { // JSON has only strings for keys.
 		r.json = appendString(r.json[:start], string(r.json[start:]))
 	}
 	r.json = append(r.json, ':')
-	r.field(pair.children[1])
+	r.writeField(pair.children[1])
 }
 
-func (r *parquetReader) object(a *assembly) {
+func (r *parquetReader) writeObject(node *schemaNode) {
 	r.json = append(r.json, '{')
-	for i, child := range a.children {
+	for i, child := range node.children {
 		if i > 0 {
 			r.json = append(r.json, ',')
 		}
-		r.json = append(append(r.json, child.key...), ':')
-		r.field(child)
+		r.json = append(r.json, child.key...)
+		r.writeField(child)
 	}
 	r.json = append(r.json, '}')
 }

@@ -2,6 +2,7 @@ package rows
 
 import (
 	"bytes"
+	"context"
 	"encoding/gob"
 	"encoding/json"
 	"fmt"
@@ -40,7 +41,7 @@ func parquetOf(t rapid.TB, schema Schema, lines ...string) string {
 
 func jsonOf(t rapid.TB, file string) (lines []string) {
 	t.Helper()
-	for line, err := range records(strings.NewReader(file)) {
+	for line, err := range Read(context.Background(), nil, Stdin, strings.NewReader(file)) {
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -185,7 +186,7 @@ func TestDamagedParquetGivesAnErrorOrValidJSON(t *testing.T) {
 	for range 300 {
 		damaged := []byte(file)
 		damaged[4+random.IntN(len(file)-4)] ^= 1 << random.IntN(8)
-		for line, err := range records(bytes.NewReader(damaged)) {
+		for line, err := range Read(t.Context(), nil, Stdin, bytes.NewReader(damaged)) {
 			if err == nil && !json.Valid(line.JSON) {
 				t.Errorf("got %q", line.JSON)
 			}

@@ -109,15 +109,14 @@ func appendUnsigned(dst []byte, v parquet.Value) []byte {
 	return strconv.AppendUint(dst, v.Uint64(), 10)
 }
 
-func appendText(dst []byte, v parquet.Value) []byte { return appendString(dst, string(bytesOf(v))) }
+func appendText(dst []byte, v parquet.Value) []byte { return appendString(dst, bytesOf(v)) }
 
 func appendEmbeddedJSON(dst []byte, v parquet.Value) []byte {
-	s := scanner{data: bytesOf(v)}
-	value := s.value(1)
-	if s.peek(); s.err != nil || s.at < len(s.data) || !utf8.Valid(value) {
+	values := itemsOf(fmt.Appendf(nil, "[%s]", bytesOf(v)))
+	if len(values) != 1 { // It is not JSON after all.
 		return appendText(dst, v)
 	}
-	return appendUnbroken(dst, value)
+	return append(dst, onOneLine(values[0])...)
 }
 
 func appendUUID(dst []byte, v parquet.Value) []byte {

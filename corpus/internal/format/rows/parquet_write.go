@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"slices"
 	"strconv"
 
 	"github.com/parquet-go/parquet-go"
@@ -102,7 +101,7 @@ func (w *ParquetWriter) shred(s *shredder, value []byte, at levels) error {
 	at.definition++
 	switch stored {
 	case kindObject:
-		return w.shredMembers(s, slices.Collect(membersOf(value)), at)
+		return w.shredMembers(s, membersOf(value), at)
 	case kindList:
 		return w.shredItems(s, value, at)
 	}
@@ -128,7 +127,7 @@ func (w *ParquetWriter) shredMembers(s *shredder, members []member, at levels) e
 
 func (w *ParquetWriter) shredItems(s *shredder, list []byte, at levels) error {
 	inner, empty := levels{at.repetition, at.definition + 1, at.lists + 1}, true
-	for item := range itemsOf(list) {
+	for _, item := range itemsOf(list) {
 		if err := w.shred(&s.children[0], item, inner); err != nil {
 			return err
 		}

@@ -9,9 +9,12 @@ import (
 	"io"
 	"iter"
 
-	"textmill/corpus/internal/charset"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"textmill/corpus/internal/output/store"
 	"textmill/corpus/internal/source/unpack"
+	"textmill/internal/filetype"
 )
 
 // MaxLine is the size of the longest record that is read.
@@ -20,15 +23,19 @@ const MaxLine = 128 << 20
 const (
 	bufferSize   = 256 << 10
 	parquetMagic = "PAR1"
-	utf8BOM      = "\uFEFF"
 )
 
 // A Line is one record of a file, not yet parsed.
 type Line struct {
 	Number int    // from 1: of the line on which it starts, or of the Parquet row
-	JSON   []byte // owned by the caller
+	JSON   []byte // owned by the caller; journals know a row by these bytes, so they may never change
 	Damage string // set in place of JSON if the record is too long or the file is cut off
 }
+
+// An emit function takes the next record. An error from it ends the reading, and is returned.
+type emit func(Line) error
+
+var errStopped = errors.New("the caller wants no more records")
 
 // Read yields the records of a corpus file, whose form it tells by content.
 // An error names the file, and is the last thing yielded.
@@ -44,101 +51,102 @@ func Read(ctx context.Context, files *store.Store, name string, stdin io.Reader)
 			defer file.Close()
 			input, label = file, name
 		}
-		for line, err := range records(input) {
-			if err == nil {
-				err = ctx.Err()
-			}
-			if err != nil {
-				yield(Line{}, fmt.Errorf("%s: %w", label, err))
-				return
+		err := readRecords(input, func(line Line) error {
+			if err := ctx.Err(); err != nil {
+				return err
 			}
 			if !yield(line, nil) {
-				return
+				return errStopped
 			}
+			return nil
+		})
+		if err != nil && !errors.Is(err, errStopped) {
+			yield(Line{}, fmt.Errorf("%s: %w", label, err))
 		}
 	}
 }
 
-func records(input io.Reader) iter.Seq2[Line, error] {
-	if file, ok := input.(store.File); ok {
-		var magic [len(parquetMagic)]byte
-		if _, err := file.ReadAt(magic[:], 0); err == nil && string(magic[:]) == parquetMagic {
-			return parquetRows(file)
-		}
+func readRecords(input io.Reader, out emit) error {
+	if input == nil {
+		return nil
 	}
-	return func(yield func(Line, error) bool) {
-		if input == nil {
-			return
-		}
-		unpacked, err := unpack.NewReader(input)
-		if err != nil {
-			yield(Line{}, err)
-			return
-		}
-		defer unpacked.Close()
-		streamed(bufio.NewReaderSize(&stickyReader{Reader: unpacked}, bufferSize))(yield)
+	if file, ok := input.(store.File); ok && isParquet(file) {
+		return readParquet(file, out)
 	}
-}
-
-// A stickyReader repeats its first error, which a look ahead would otherwise swallow.
-type stickyReader struct {
-	io.Reader
-	err error
-}
-
-func (r *stickyReader) Read(p []byte) (n int, err error) {
-	if r.err == nil {
-		n, r.err = r.Reader.Read(p)
+	unpacked, err := unpack.NewReader(input)
+	if err != nil {
+		return err
 	}
-	return n, r.err
-}
-
-func streamed(in *bufio.Reader) iter.Seq2[Line, error] {
-	if magic, _ := in.Peek(len(parquetMagic)); string(magic) == parquetMagic {
-		return spooledParquetRows(in)
-	}
-	in = charset.NewReader(in, bufferSize)
-	head, _ := in.Peek(2)
-	if string(head) != `{"` {
-		head, _ = in.Peek(bufferSize)
-	}
-	s := scanner{data: head}
-	first := s.peek()
-	rest := scanner{data: head[min(s.at+1, len(head)):]}
-	second := rest.peek()
+	defer unpacked.Close()
+	raw := bufio.NewReaderSize(unpacked, bufferSize)
+	magic, err := raw.Peek(len(parquetMagic))
 	switch {
-	case first == '[' && (second == '{' || second == ']'),
-		first == '{' && second == '"' && bytes.ContainsAny(rest.data[:rest.at], "\r\n"):
-		return jsonObjects(in)
-	case first == '{' || s.at == len(head) || bytes.Contains(head, []byte("\n{\"")):
-		return jsonLines(in)
+	case err != nil && !errors.Is(err, io.EOF):
+		return (&splitter{out: out, number: 1}).finish(err)
+	case string(magic) == parquetMagic:
+		return readParquetStream(raw, out)
+	case filetype.Sniff(magic).Media == filetype.UTF32: // Its byte order mark would pass for that of UTF-16.
+		return notACorpus(magic)
 	}
-	return failure(errors.New("not a corpus: " + describe(head[s.at:])))
+	// Without a byte order mark the bytes pass unchanged, so that a row that is not UTF-8 shows as damaged.
+	text := transform.NewReader(raw, unicode.BOMOverride(transform.Nop))
+	return readJSON(bufio.NewReaderSize(text, bufferSize), out)
 }
 
-// describe says what a file that is no corpus seems to be, and what to do with it.
-func describe(head []byte) string {
+func isParquet(file io.ReaderAt) bool {
+	magic := make([]byte, len(parquetMagic))
+	_, err := file.ReadAt(magic, 0)
+	return err == nil && string(magic) == parquetMagic
+}
+
+// readJSON tells JSON lines from a list or from indented objects by how the text starts.
+func readJSON(in *bufio.Reader, out emit) error {
+	head, _ := in.Peek(2) // An error comes again when the records are read.
+	if string(head) != `{"` {
+		head, _ = in.Peek(bufferSize) // only when needed, since it waits for a slow pipe
+	}
+	start := bytes.TrimLeft(head, whiteSpace)
+	afterFirst := start[min(1, len(start)):]
+	second := bytes.TrimLeft(afterFirst, whiteSpace)
+	gap := afterFirst[:len(afterFirst)-len(second)]
+
+	isList := hasPrefix(start, "[") && (hasPrefix(second, "{") || hasPrefix(second, "]"))
+	isIndented := hasPrefix(start, "{") && hasPrefix(second, `"`) && bytes.ContainsAny(gap, "\r\n")
+	startsWithRow := hasPrefix(start, "{") && !hasPrefix(start, "{\x00") // The latter is UTF-16.
+	hasLaterRow := bytes.Contains(head, []byte("\n{\""))
+	records := splitter{out: out, number: 1}
+	switch {
+	case isList || isIndented:
+		return records.splitObjects(in)
+	case startsWithRow || hasLaterRow || len(start) == 0:
+		return records.splitLines(in)
+	}
+	return notACorpus(start)
+}
+
+func hasPrefix(text []byte, prefix string) bool { return bytes.HasPrefix(text, []byte(prefix)) }
+
+// notACorpus says what a file seems to be instead, and what to do with it.
+func notACorpus(head []byte) error {
 	const convert = "; convert it to JSON lines or Parquet"
-	for _, kind := range []struct{ prefix, advice string }{
-		{"<", "it is HTML or XML; make a corpus of pages with textmill build"},
-		{"WARC/", "it is a web archive; make a corpus of it with textmill build"},
-		{"http", "it is a list of URLs; make a corpus of it with textmill build"},
-		{"[", "it is a JSON list of something other than objects" + convert},
-		{"PK\x03\x04", "it is a workbook or a zip file" + convert},
-		{"BZh", "it is compressed with bzip2; unpack it first"},
-		{"\xFD7zXZ", "it is compressed with xz; unpack it first"},
-		{"ARROW1", "it is an Arrow file" + convert},
-	} {
-		if bytes.HasPrefix(head, []byte(kind.prefix)) {
-			return kind.advice
-		}
+	var what string
+	switch found := filetype.Sniff(head); {
+	case found.Media == filetype.UTF32:
+		what = found.Describe()
+	case found.Media == "application/warc":
+		what = "a web archive; make a corpus of it with textmill build"
+	case found.Media == "application/x-bzip2" || found.Media == "application/x-xz":
+		what = "compressed as " + found.Describe() + "; unpack it first"
+	case !found.IsText():
+		what = found.Describe() + convert
+	case hasPrefix(head, "<"):
+		what = "HTML or XML; make a corpus of pages with textmill build"
+	case hasPrefix(head, "http"):
+		what = "a list of URLs; make a corpus of it with textmill build"
+	case hasPrefix(head, "["):
+		what = "a JSON list of something other than objects" + convert
+	default:
+		what = "CSV or plain text" + convert
 	}
-	if bytes.IndexByte(head, 0) >= 0 {
-		return "it is a binary file" + convert
-	}
-	return "it is CSV or plain text" + convert
-}
-
-func failure(err error) iter.Seq2[Line, error] {
-	return func(yield func(Line, error) bool) { yield(Line{}, err) }
+	return errors.New("not a corpus: it is " + what)
 }

@@ -14,6 +14,7 @@ import (
 	"testing/iotest"
 
 	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
 
@@ -60,12 +61,10 @@ func TestFilesAreReadHoweverTheyWereSaved(t *testing.T) {
 		"CRLF":            a + "\r\n" + b + "\r\n\r\n",
 		"CR":              a + "\r" + b + "\r",
 		"Ctrl-Z":          lines + "\x1a",
-		"UTF-32":          must(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM).NewEncoder().String(lines)),
 		"padded":          " " + a + "\t\n" + b + " \n \n",
 		"BOMs":            utf8BOM + a + "\n" + utf8BOM + b,
 		"UTF-16LE":        utf16(unicode.LittleEndian, unicode.UseBOM),
 		"UTF-16BE":        utf16(unicode.BigEndian, unicode.UseBOM),
-		"UTF-16, no BOM":  utf16(unicode.LittleEndian, unicode.IgnoreBOM),
 		"gzip members":    gzipped(a+"\n") + gzipped(b),
 		"zstd":            string(must(zstd.NewWriter(nil)).EncodeAll([]byte(lines), nil)),
 		"list":            "[" + a + ",\n" + b + "]",
@@ -85,6 +84,18 @@ func TestRecordsKeepTheirLineNumbers(t *testing.T) {
 	expect(t, read(t, "{\n  \"a\": 1\n}\n{\n  \"a\": 2\n}\n"), []string{`1 {"a":1}`, `4 {"a":2}`})
 }
 
+func TestDamageStaysInItsRecord(t *testing.T) {
+	expect(t, read(t, "[{\"a\": \"open\n},\n{\"a\": NaN}]"), []string{"1 {\"a\":\"open\n}", `3 {"a":NaN}`})
+	expect(t, read(t, utf8BOM+"{\"a\":\"caf\xe9\"}\n{}"), []string{"1 {\"a\":\"caf\xe9\"}", "2 {}"})
+}
+
+// Journals store a hash of these bytes.
+func TestTheJSONOfARowKeepsItsSpelling(t *testing.T) {
+	const row = `{"text": "\b\f\\b\/\u00e9\u2028\u0085", "any": ["\b", 1]}`
+	expect(t, read(t, "["+row+"]"), []string{`1 {"text":"\b\f\\b\/\u00e9\u2028\u0085","any":["\b",1]}`})
+	expect(t, read(t, parquetOf(t, schemaOf(row), row)), []string{`1 {"text":"\u0008\u000c\\b/é\u2028\u0085","any":["\b",1]}`})
+}
+
 func TestACutFileGivesWhatItHolds(t *testing.T) {
 	expect(t, read(t, "[{\"a\":1},\n{\"a\":"), []string{`1 {"a":1}`, "2 " + cutOff})
 	second := gzipped(`{"a":2}`)
@@ -102,13 +113,23 @@ func TestALineOverTheLimitIsSkipped(t *testing.T) {
 }
 
 func TestOtherFilesAreNamed(t *testing.T) {
+	saved := func(as encoding.Encoding) string { return must(as.NewEncoder().String(`{"text": "a"}` + "\n")) }
 	for content, want := range map[string]string{
+		saved(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)):          "UTF-32 (save it as UTF-8)",
+		saved(utf32.UTF32(utf32.BigEndian, utf32.UseBOM)):             "UTF-32 (save it as UTF-8)",
+		saved(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)): "UTF-16 without a byte order mark",
+		saved(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)):    "UTF-16 without a byte order mark",
+
+		"WARC/1.1\r\n": "web archive",
+		"BZh91AY&SY":   "bzip2; unpack it first",
+		"\xFD7zXZ\x00": "xz; unpack it first",
+		"ARROW1\x00\x00\xFF\xFF\xFF\xFF\x10\x00\x00\x00": "convert it to JSON lines or Parquet",
 		"id,text\n1,a\n":   "CSV or plain text",
 		"<!doctype html>":  "textmill build",
 		"https://a.test\n": "list of URLs",
 		`["a", "b"]`:       "other than objects",
-		"PK\x03\x04":       "workbook",
-		"\x89PNG\x00":      "binary",
+		"PK\x03\x04":       "zip; convert it",
+		"\x00\x01\x02\x03": "binary",
 	} {
 		if got := read(t, content); len(got) != 1 || !strings.HasPrefix(got[0], "error: not a corpus") || !strings.Contains(got[0], want) {
 			t.Errorf("%q gave %q, want %q", content, got, want)
@@ -151,7 +172,7 @@ func FuzzRecords(f *testing.F) {
 	f.Add("\xFF\xFE{\x00}\x00")
 	f.Fuzz(func(t *testing.T, content string) {
 		last := 1
-		for line, err := range records(strings.NewReader(content)) {
+		for line, err := range Read(t.Context(), nil, Stdin, strings.NewReader(content)) {
 			if err == nil && (line.Number < last || (len(line.JSON) == 0) == (line.Damage == "")) {
 				t.Fatalf("after line %d came %+v", last, line)
 			}

@@ -2,41 +2,51 @@ package rows
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
-	"strconv"
-	"unicode/utf8"
 )
 
-// A Row is a JSON object that keeps the order and the bytes of its members.
+// A Row is a JSON object that keeps its bytes: the order of its keys, the spelling of its values and its white space.
 // Of a repeated key, the last value counts.
 type Row struct {
+	opening []byte // up to and including the first brace
 	members []member
+	closing []byte // after the last value
+}
+
+type member struct {
+	name   string
+	prefix []byte // all since the value before: the comma, the key, the colon and white space
+	value  []byte
 }
 
 // Parse reads one JSON object. The row refers to line, which must not change.
 func Parse(line []byte) (*Row, error) {
-	s := scanner{data: line}
-	if s.peek() != '{' {
+	inside, isObject := bytes.CutPrefix(bytes.TrimLeft(line, whiteSpace), []byte("{"))
+	if !isObject {
 		return nil, errors.New("not a JSON object")
 	}
-	row := &Row{members: slices.AppendSeq(make([]member, 0, 16), s.members())}
-	if s.peek(); s.at < len(line) {
-		s.fail()
+	spans, err := spansIn(line)
+	if err != nil {
+		return nil, err
 	}
-	if s.err != nil {
-		return nil, s.err
+	at := len(line) - len(inside)
+	row := &Row{opening: line[:at], members: make([]member, 0, len(spans)/2)}
+	for pair := range slices.Chunk(spans, 2) {
+		key, value := pair[0], pair[1]
+		row.members = append(row.members, member{
+			name:   unquote(line[key.start:key.end]),
+			prefix: line[at:value.start],
+			value:  line[value.start:value.end],
+		})
+		at = value.end
 	}
-	if !utf8.Valid(line) {
-		return nil, errors.New("not valid UTF-8; convert the file, for example with iconv")
-	}
+	row.closing = line[at:]
 	return row, nil
 }
 
 func (r *Row) find(key string) *member {
-	for i := len(r.members) - 1; i >= 0; i-- {
+	for i := range slices.Backward(r.members) {
 		if r.members[i].name == key {
 			return &r.members[i]
 		}
@@ -64,7 +74,7 @@ func (r *Row) String(key string) (string, bool) {
 		return "", false
 	case m.value[0] == '"':
 		return unquote(m.value), true
-	case m.value[0] == '-' || '0' <= m.value[0] && m.value[0] <= '9':
+	case bytes.ContainsAny(m.value[:1], "-0123456789"):
 		return string(m.value), true
 	}
 	return "", false
@@ -72,73 +82,42 @@ func (r *Row) String(key string) (string, bool) {
 
 // Strings returns the strings in a list, and nil for any other value.
 func (r *Row) Strings(key string) (list []string) {
-	if m := r.find(key); m != nil && m.value[0] == '[' {
-		for item := range itemsOf(m.value) {
-			if item[0] == '"' {
-				list = append(list, unquote(item))
-			}
+	m := r.find(key)
+	if m == nil || m.value[0] != '[' {
+		return nil
+	}
+	for _, item := range itemsOf(m.value) {
+		if item[0] == '"' {
+			list = append(list, unquote(item))
 		}
 	}
 	return list
 }
 
-// Set replaces a key's value in its place, or adds the key at the end.
-// It panics on a value that JSON cannot hold.
+// Set replaces a key's value in its place, or adds the key at the end. It takes any value that Append does.
 func (r *Row) Set(key string, value any) {
+	encoded := appendValue(nil, value)
 	if m := r.find(key); m != nil {
-		m.value = marshal(value)
+		m.value = encoded
 		return
 	}
-	r.members = append(r.members, member{key, appendString(nil, key), marshal(value)})
-}
-
-func marshal(value any) []byte {
-	switch value := value.(type) {
-	case string:
-		return appendString(make([]byte, 0, len(value)+len(value)/16+2), value)
-	case []string:
-		return appendList(nil, value, appendString)
-	case int:
-		return strconv.AppendInt(nil, int64(value), 10)
+	var prefix []byte
+	if len(r.members) > 0 {
+		prefix = append(prefix, ',')
 	}
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		panic(fmt.Sprintf("record: %v", err))
-	}
-	return bytes.TrimSpace(out.Bytes())
+	prefix = appendString(prefix, key)
+	r.members = append(r.members, member{name: key, prefix: append(prefix, ':'), value: encoded})
 }
 
 // Append appends the row as one line, with its "\n".
 func (r *Row) Append(dst []byte) []byte {
-	dst = appendObject(dst, r.members)
+	start := len(dst)
+	dst = append(dst, r.opening...)
+	for _, m := range r.members {
+		dst = append(dst, m.prefix...)
+		dst = append(dst, m.value...)
+	}
+	dst = append(dst, r.closing...)
+	dst = append(dst[:start], onOneLine(dst[start:])...)
 	return append(dst, '\n')
-}
-
-func appendObject(dst []byte, members []member) []byte {
-	dst = append(dst, '{')
-	for i, m := range members {
-		if i > 0 {
-			dst = append(dst, ',')
-		}
-		dst = appendUnbroken(append(appendUnbroken(dst, m.key), ':'), m.value)
-	}
-	return append(dst, '}')
-}
-
-// appendUnbroken appends valid JSON without anything that a reader could take for a line break.
-func appendUnbroken(dst, value []byte) []byte {
-	copied := 0
-	for i := skipOrdinary(value, 0); i < len(value); i = skipOrdinary(value, i) {
-		r, size := utf8.DecodeRune(value[i:])
-		if isLineBreak(r) {
-			dst, copied = append(dst, value[copied:i]...), i+size
-			if splitsLines(r) { // inside a string; CR and LF can only be between tokens
-				dst = appendEscape(dst, r)
-			}
-		}
-		i += size
-	}
-	return append(dst, value[copied:]...)
 }

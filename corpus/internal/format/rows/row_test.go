@@ -46,7 +46,11 @@ func TestRecordsFollowTheirTags(t *testing.T) {
 }
 
 func TestStringEscapes(t *testing.T) {
-	expect(t, string(appendString(nil, "<a>&é\u0085\u2028\u2029\x00\xff\"\\\n")), `"<a>&é\u0085\u2028\u2029\u0000�\"\\\n"`)
+	const text = "<a>&é\u0085\u2028\u2029\x00\xff\"\\\n\b\f\\b\\\f"
+	const want = `"<a>&é\u0085\u2028\u2029\u0000�\"\\\n\u0008\u000c\\b\\\u000c"`
+	expect(t, string(appendString(nil, text)), want)
+	expect(t, string(Append([]byte("before\n"), text)), "before\n"+want+"\n")
+	expect(t, string(Append(nil, map[string]any{"b": text, "a": 1})), `{"a":1,"b":`+want+"}\n")
 }
 
 func TestAnyStringComesBack(t *testing.T) {
@@ -62,7 +66,8 @@ func TestAnyStringComesBack(t *testing.T) {
 }
 
 func TestRowKeepsOrderAndBytes(t *testing.T) {
-	row := must(Parse([]byte(`{"z": 1.50, "caf\u00e9": "\ud83d\ude00\ud83d!", "m": {"a": [1,` + "\r\n\"\u2028\"" + `]}, "n": null, "x": NaN, "big": 9223372036854775807}`)))
+	row := must(Parse([]byte(`{"z": 1.50, "caf\u00e9": "\ud83d\ude00\ud83d!", "m": {"a": [1,` + "\r\n\"\u2028\"" +
+		`]}, "n": null, "x": NaN, "big": 9223372036854775807}`)))
 	expect(t, row.Keys(), []string{"z", "café", "m", "n", "x", "big"})
 	for key, want := range map[string]string{"z": "1.50", "café": "😀\uFFFD!", "big": "9223372036854775807", "m": "", "n": "", "absent": ""} {
 		got, ok := row.String(key)
@@ -74,8 +79,37 @@ func TestRowKeepsOrderAndBytes(t *testing.T) {
 	row.Set("failed", []string(nil))
 	row.Set("words", 2)
 	row.Set("more", map[string]string{"a": "&"})
-	expect(t, string(row.Append(nil)), `{"z":"<new>","caf\u00e9":"\ud83d\ude00\ud83d!","m":{"a": [1,"\u2028"]},"n":null,"x":NaN,`+
-		`"big":9223372036854775807,"failed":[],"words":2,"more":{"a":"&"}}`+"\n")
+	expect(t, string(row.Append(nil)), `{"z": "<new>", "caf\u00e9": "\ud83d\ude00\ud83d!", "m": {"a": [1,"\u2028"]}, "n": null, "x": NaN, `+
+		`"big": 9223372036854775807,"failed":[],"words":2,"more":{"a":"&"}}`+"\n")
+}
+
+func TestAnUnchangedRowComesOutAsItWentIn(t *testing.T) {
+	for _, line := range []string{
+		`{ }`,
+		" {\t\"a\" : 1 , \"a\":\"\\b\\/\" } ",
+		`{"NaN": "NaN -Infinity", "l": [NaN, Infinity, -Infinity], "half": "\ud83d"}`,
+	} {
+		expect(t, string(must(Parse([]byte(line))).Append(nil)), line+"\n")
+	}
+}
+
+func TestSetChangesOneValue(t *testing.T) {
+	for line, want := range map[string]string{
+		`{ }`:                        `{"a":2 }`,
+		`{ "b" : NaN }`:              `{ "b" : NaN,"a":2 }`,
+		`{"a": 0, "a" : 1 , "b": 1}`: `{"a": 0, "a" : 2 , "b": 1}`,
+	} {
+		row := must(Parse([]byte(line)))
+		row.Set("a", 2)
+		expect(t, string(row.Append(nil)), want+"\n")
+	}
+}
+
+func TestARowMayBeNestedToTheLimit(t *testing.T) {
+	for depth, valid := range map[int]bool{maxDepth: true, maxDepth + 1: false} {
+		_, err := Parse([]byte(strings.Repeat(`{"a":`, depth) + "NaN" + strings.Repeat("}", depth)))
+		expect(t, err == nil, valid)
+	}
 }
 
 func TestParseNamesTheDamage(t *testing.T) {
@@ -83,8 +117,9 @@ func TestParseNamesTheDamage(t *testing.T) {
 		`{"text": "cut`:                       "cut off",
 		`{"a": 1} {"b": 2}`:                   "unexpected '{' at byte 10",
 		`{'a': 1}`:                            "at byte 2",
-		`{"a": 1,}`:                           "unexpected '}'",
-		`{"a": "\x"}`:                         "unexpected 'x'",
+		`{"a": 1,}`:                           "unexpected ',' at byte 8",
+		`{"a": 1NaN}`:                         "unexpected 'N' at byte 8",
+		`{"a": "\x"}`:                         "at byte 8",
 		`["a"]`:                               "not a JSON object",
 		"{\"a\": \"caf\xe9\"}":                "not valid UTF-8",
 		`{"a":` + strings.Repeat("[", 100000): "nested more than 1000 deep",
@@ -93,13 +128,6 @@ func TestParseNamesTheDamage(t *testing.T) {
 			t.Errorf("%.30q: got %v, want %q", line, err, want)
 		}
 	}
-}
-
-func TestPlainFormats(t *testing.T) {
-	const text = "Mr. Holm owes €2.75. He pays\u2028on Friday.\r\n\n  Will he?\n"
-	expect(t, string(AppendPlain([]byte("before\n"), "lines", text)), "before\nMr. Holm owes €2.75. He pays on Friday. Will he?\n")
-	expect(t, string(AppendPlain(nil, "sentences", text)), "Mr. Holm owes €2.75.\nHe pays\non Friday.\nWill he?\n\n")
-	expect(t, string(AppendPlain(nil, "text", "\n  code\n\nb\xff\n")), "  code\n\nb\uFFFD\n\n")
 }
 
 func FuzzParse(f *testing.F) {
@@ -111,7 +139,8 @@ func FuzzParse(f *testing.F) {
 		}
 		row, err := Parse(line)
 		want, valid := decoded(line).(map[string]any)
-		if valid = valid && json.Valid(line) && utf8.Valid(line); valid != (err == nil) {
+		valid = valid && json.Valid(line) && utf8.Valid(line)
+		if valid != (err == nil) {
 			t.Fatalf("encoding/json says valid=%v, Parse says %v", valid, err)
 		}
 		if !valid {
@@ -125,7 +154,7 @@ func FuzzParse(f *testing.F) {
 		}
 		out := row.Append(nil)
 		expect(t, decoded(out), any(want))
-		expect(t, bytes.IndexFunc(out, isLineBreak), len(out)-1)
+		expect(t, bytes.IndexAny(out, "\r\n\u0085\u2028\u2029"), len(out)-1)
 		expect(t, len(throughParquet(t, string(line))), 1)
 	})
 }

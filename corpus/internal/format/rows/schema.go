@@ -108,12 +108,12 @@ func (s *Schema) widen(f *Field, value []byte, depth int) {
 		if len(f.Fields) == 0 {
 			f.Fields = []Field{{}}
 		}
-		for item := range itemsOf(value) {
+		for _, item := range itemsOf(value) {
 			s.widen(&f.Fields[0], item, depth+1)
 		}
 	case kind == kindObject:
 		at := -1
-		for m := range membersOf(value) {
+		for _, m := range membersOf(value) {
 			if at = indexOf(f.Fields, m.name, at+1); at < 0 {
 				if len(f.Fields) == maxNestedKeys || s.Nested == maxNestedTotal {
 					f.Kind, f.Fields = kindJSON, nil

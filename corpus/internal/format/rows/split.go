@@ -6,133 +6,145 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 
 	"textmill/corpus/internal/source/unpack"
 )
 
-const cutOff = "the file is cut off or damaged here, and nothing after this can be read"
-
-// pending collects a record, up to the limit.
-type pending struct {
-	number  int
-	data    []byte
-	tooLong bool
-}
-
-func (p *pending) add(data ...byte) {
-	if p.tooLong = p.tooLong || len(p.data)+len(data) > MaxLine; p.tooLong {
-		p.data = nil
-		return
-	}
-	p.data = append(p.data, data...)
-}
-
-// flush yields the record unless it is blank, and reports whether to go on.
-func (p *pending) flush(yield func(Line, error) bool) bool {
-	// Files that were joined with cat have their byte order marks in the middle.
-	line := Line{Number: p.number, JSON: bytes.TrimSpace(bytes.TrimPrefix(p.data, []byte(utf8BOM)))}
-	line.JSON = bytes.TrimSuffix(line.JSON, []byte("\x1a")) // Windows' copy ends them with Ctrl-Z.
-	if p.tooLong {
-		line.Damage = tooLong()
-	}
-	p.data, p.tooLong = nil, false
-	return len(line.JSON) == 0 && line.Damage == "" || yield(line, nil)
-}
+const (
+	cutOff  = "the file is cut off or damaged here, and nothing after this can be read"
+	utf8BOM = "\uFEFF"
+	ctrlZ   = "\x1a"
+)
 
 func tooLong() string { return fmt.Sprintf("the record is longer than %d MiB", MaxLine>>20) }
 
+// A splitter cuts a text into records. It does not parse them, so damage stays within its record.
+type splitter struct {
+	out     emit
+	number  int    // of the line on which the current record starts
+	record  []byte // so far
+	tooLong bool
+
+	// Where splitObjects is.
+	depth                     int
+	inList, inString, escaped bool
+}
+
+// add extends the current record, up to the limit.
+func (s *splitter) add(data ...byte) {
+	if s.tooLong || len(s.record)+len(data) > MaxLine {
+		s.tooLong = true
+		s.record = nil
+		return
+	}
+	s.record = append(s.record, data...)
+}
+
+// flush emits the current record, unless it is blank.
+func (s *splitter) flush() error {
+	if s.tooLong {
+		s.tooLong = false
+		return s.out(Line{Number: s.number, Damage: tooLong()})
+	}
+	// Joined files have byte order marks in the middle, and Windows' copy ends them with Ctrl-Z.
+	record := bytes.TrimSpace(bytes.TrimPrefix(s.record, []byte(utf8BOM)))
+	record = bytes.TrimSuffix(record, []byte(ctrlZ))
+	s.record = nil
+	if len(record) == 0 {
+		return nil
+	}
+	return s.out(Line{Number: s.number, JSON: record})
+}
+
 // finish ends a file whose reader returned err.
-func (p *pending) finish(err error, yield func(Line, error) bool) {
+func (s *splitter) finish(err error) error {
 	switch {
 	case errors.Is(err, io.EOF):
-		p.flush(yield)
+		return s.flush()
 	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, unpack.ErrTruncated):
-		yield(Line{Number: p.number, Damage: cutOff}, nil)
-	default:
-		yield(Line{}, fmt.Errorf("line %d: %w", p.number, err))
+		return s.out(Line{Number: s.number, Damage: cutOff})
+	}
+	return fmt.Errorf("line %d: %w", s.number, err)
+}
+
+// splitLines emits the lines. They end in LF, CRLF or CR.
+func (s *splitter) splitLines(in *bufio.Reader) error {
+	const lookAhead = 4096 // bounds the search for an ending that the file does not use
+	afterCR := false
+	for {
+		if _, err := in.Peek(1); err != nil {
+			return s.finish(err)
+		}
+		chunk, _ := in.Peek(min(in.Buffered(), lookAhead))
+		text, _, _ := bytes.Cut(chunk, []byte("\n"))
+		text, _, endsInCR := bytes.Cut(text, []byte("\r"))
+		s.add(text...)
+		completesCRLF := afterCR && chunk[0] == '\n'
+		if len(text) < len(chunk) && !completesCRLF {
+			if err := s.flush(); err != nil {
+				return err
+			}
+			s.number++
+		}
+		afterCR = endsInCR
+		_, _ = in.Discard(min(len(text)+1, len(chunk)))
 	}
 }
 
-// jsonLines yields the lines that are not blank. They end in LF, CRLF or CR.
-func jsonLines(in *bufio.Reader) iter.Seq2[Line, error] {
-	return func(yield func(Line, error) bool) {
-		record, afterCR := pending{number: 1}, false
-		for {
-			if _, err := in.Peek(1); err != nil {
-				record.finish(err, yield)
-				return
+// splitObjects emits the items of a JSON list, or a series of indented objects, without the white space between their tokens.
+func (s *splitter) splitObjects(in *bufio.Reader) error {
+	for line := 1; ; {
+		if len(s.record) == 0 && !s.tooLong {
+			s.number = line
+		}
+		b, err := in.ReadByte()
+		if errors.Is(err, io.EOF) && s.inList {
+			err = io.ErrUnexpectedEOF
+		}
+		if err != nil {
+			return s.finish(err)
+		}
+		if b == '\n' {
+			line++
+		}
+		if s.inString {
+			s.addToString(b)
+		} else if ended := s.addToStructure(b); ended {
+			if err := s.flush(); err != nil {
+				return err
 			}
-			chunk, _ := in.Peek(min(in.Buffered(), 4096))
-			end := lineEnd(chunk)
-			record.add(chunk[:end]...)
-			if end < len(chunk) && (!afterCR || chunk[0] != '\n') {
-				if !record.flush(yield) {
-					return
-				}
-				record.number++
-			}
-			afterCR = end < len(chunk) && chunk[end] == '\r'
-			_, _ = in.Discard(min(end+1, len(chunk)))
 		}
 	}
 }
 
-func lineEnd(chunk []byte) int {
-	for _, ending := range []byte("\n\r") {
-		if i := bytes.IndexByte(chunk, ending); i >= 0 {
-			chunk = chunk[:i]
-		}
-	}
-	return len(chunk)
+func (s *splitter) addToString(b byte) {
+	s.add(b)
+	isClosed := b == '"' && !s.escaped
+	isLeftOpen := b == '\n' // Ending it here confines the damage to this record.
+	s.inString = !isClosed && !isLeftOpen
+	s.escaped = b == '\\' && !s.escaped
 }
 
-// jsonObjects yields the items of a JSON list, or a series of indented objects,
-// without the white space between their tokens.
-func jsonObjects(in *bufio.Reader) iter.Seq2[Line, error] {
-	return func(yield func(Line, error) bool) {
-		var record pending
-		var inList, inString, escaped bool
-		for line, depth := 1, 0; ; {
-			b, err := in.ReadByte()
-			if len(record.data) == 0 && !record.tooLong {
-				record.number = line
-			}
-			if err != nil {
-				if errors.Is(err, io.EOF) && inList {
-					err = io.ErrUnexpectedEOF
-				}
-				record.finish(err, yield)
-				return
-			}
-			ended := false
-			switch {
-			case b == '\n':
-				line++
-				if inString { // left open: keep the damage, but confine it to this record
-					record.add(b)
-					inString, escaped = false, false
-				}
-			case inString:
-				record.add(b)
-				inString, escaped = escaped || b != '"', !escaped && b == '\\'
-			case isSpace(b):
-			case depth == 0 && (b == ',' || b == ']' || b == '[' && !inList):
-				inList, ended = b == '[' || b == ',' && inList, true
-			case b == '{' || b == '[':
-				record.add(b)
-				depth++
-			case b == '}' || b == ']':
-				record.add(b)
-				depth = max(depth-1, 0)
-				ended = depth == 0
-			default:
-				record.add(b)
-				inString = b == '"'
-			}
-			if ended && !record.flush(yield) {
-				return
-			}
-		}
+// addToStructure takes a byte outside of strings, and reports whether the record has ended.
+func (s *splitter) addToStructure(b byte) (ended bool) {
+	switch {
+	case b == ' ' || b == '\n' || b == '\r' || b == '\t':
+		return false
+	case s.depth == 0 && b == ',':
+		return true
+	case s.depth == 0 && b == '[' && !s.inList, s.depth == 0 && b == ']':
+		s.inList = b == '['
+		return true
 	}
+	s.add(b)
+	switch b {
+	case '"':
+		s.inString = true
+	case '{', '[':
+		s.depth++
+	case '}', ']':
+		s.depth = max(s.depth-1, 0)
+		return s.depth == 0
+	}
+	return false
 }
