@@ -7,8 +7,7 @@ import "unicode/utf8"
 // without spaces is cut into pieces of its usual word length, at places that
 // depend only on the neighbouring characters, so an edit moves no other cut.
 //
-// The hashes end up in journals. They rest on no Unicode table, which would
-// change with the version of Go.
+// Stored signatures are made of the hashes, so they may never change.
 type Words struct {
 	Hashes  []uint64 // of each word that has a letter or digit; see IsPiece
 	Ends    []int32  // Ends[i] is the number of letters and digits in Hashes[:i+1]
@@ -19,32 +18,20 @@ type Words struct {
 	Foreign int      // letters outside ASCII
 	Dense   int      // letters of scripts without spaces
 
-	text string
+	text   string
+	spaces int
 }
 
-// A class is a set of kinds of character.
-type class uint8
-
+// A word's hash is FNV-1a over its characters.
 const (
-	letter class = 1 << iota
-	digit
-	symbol
-	mark // no word, even alone: punctuation, which French sets between spaces, and the bar between cells
-	space
-	dense // a letter of a script without spaces
+	fnvOffset = 14695981039346656037
+	fnvPrime  = 1099511628211
 )
 
-// asciiClasses has the class of each ASCII character, in rows of 32.
-const asciiClasses = "" +
-	"\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10\x10" +
-	"\x10\x08\x08\x04\x04\x04\x04\x08\x08\x08\x04\x04\x08\x08\x08\x04\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x08\x08\x04\x04\x04\x08" +
-	"\x04\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x04\x04\x04\x04\x04" +
-	"\x04\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x04\x08\x04\x04\x04"
-
-// FNV-1a, over characters.
 const (
-	hashStart = 14695981039346656037
-	hashPrime = 1099511628211
+	lowerCaseBit = 0x20 // of an ASCII letter; digits have it set already
+	pieceBit     = 1    // of a hash
+	longestPiece = 4 * WholeWord
 )
 
 // Scan replaces the contents of w by the words of text. It is free if w holds them already.
@@ -54,62 +41,92 @@ func (w *Words) Scan(text string) {
 	}
 	*w = Words{Hashes: w.Hashes[:0], Ends: w.Ends[:0], Chars: len(text), text: text}
 	var length int32
-	spaces := 0
 	for i := 0; i < len(text); {
-		hash, seen, shares, previous := uint64(hashStart), class(0), 0, rune(0)
-		for i < len(text) {
-			if c := text[i]; c < utf8.RuneSelf {
-				kind := class(asciiClasses[c])
-				i++
-				if kind&(letter|digit) != 0 {
-					hash = (hash ^ uint64(c|0x20)) * hashPrime
-					length++
-				} else if kind == space {
-					spaces++
-					break
-				}
-				seen |= kind
-				continue
+		var next word
+		next, i = w.readWord(text, i)
+		if next.length == 0 {
+			if next.kinds&symbol != 0 {
+				w.Symbols++
 			}
-			r, size := utf8.DecodeRuneInString(text[i:])
-			i += size
-			w.Chars -= size - 1
-			kind := classOf(r)
-			if kind == space {
-				spaces++
-				break
-			}
-			seen |= kind
-			if kind != letter {
-				continue
-			}
-			hash = (hash ^ uint64(fold(r))) * hashPrime
-			length++
-			w.Foreign++
-			if share := Share(r); share > 0 {
-				w.Dense++
-				seen |= dense
-				if shares += share; shares >= 4*WholeWord || cutChance(previous, r) < share {
-					break
-				}
-				previous = r
-			}
+			continue
 		}
-		switch {
-		case seen&(letter|digit) != 0:
-			w.Hashes, w.Ends = append(w.Hashes, hash<<1|uint64(seen/dense)), append(w.Ends, length)
-			if seen&letter == 0 {
-				w.Numbers++
-			}
-		case seen&symbol != 0:
-			w.Symbols++
+		hash := next.hash << 1
+		if next.shares > 0 {
+			hash |= pieceBit
+		}
+		length += next.length
+		w.Hashes = append(w.Hashes, hash)
+		w.Ends = append(w.Ends, length)
+		if next.kinds&letter == 0 {
+			w.Numbers++
 		}
 	}
-	w.Solid = w.Chars - spaces
+	w.Solid = w.Chars - w.spaces
+}
+
+// A word is the characters up to a space or a cut.
+type word struct {
+	hash   uint64
+	kinds  class
+	length int32 // in letters and digits
+	shares int   // of its letters in scripts without spaces
+}
+
+// readWord reads the word at text[i] and the space after it, and counts their characters. It returns where the next word starts.
+func (w *Words) readWord(text string, i int) (word, int) {
+	current := word{hash: fnvOffset}
+	var lastUnspaced rune
+	for i < len(text) {
+		if c := text[i]; c < utf8.RuneSelf {
+			i++
+			kind := asciiClasses[c]
+			current.kinds |= kind
+			if kind&(letter|digit) != 0 {
+				current.hash = (current.hash ^ uint64(c|lowerCaseBit)) * fnvPrime
+				current.length++
+			} else if kind == space {
+				w.spaces++
+				break
+			}
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text[i:])
+		i += size
+		w.Chars -= size - 1
+		kind := classOf(r)
+		current.kinds |= kind
+		if kind == space {
+			w.spaces++
+			break
+		}
+		if kind != letter {
+			continue
+		}
+		current.hash = (current.hash ^ uint64(fold(r))) * fnvPrime
+		current.length++
+		w.Foreign++
+		share := Share(r)
+		if share == 0 {
+			continue
+		}
+		w.Dense++
+		current.shares += share
+		if current.shares >= longestPiece || pairHash(lastUnspaced, r) < share {
+			break
+		}
+		lastUnspaced = r
+	}
+	return current, i
+}
+
+// pairHash spreads pairs of characters evenly from 0 to WholeWord, so it is under a share with the chance of that share.
+func pairHash(a, b rune) int {
+	hash := (uint64(a)<<21 | uint64(b)) * 0x9E3779B97F4A7C15
+	return int((hash >> 32) * WholeWord >> 32)
 }
 
 // IsPiece reports whether a hash is that of a piece of a script without spaces.
-func IsPiece(hash uint64) bool { return hash&1 != 0 }
+func IsPiece(hash uint64) bool { return hash&pieceBit != 0 }
 
 // Length returns the number of letters and digits in the n words from the i-th on.
 func (w *Words) Length(i, n int) int {
@@ -117,50 +134,4 @@ func (w *Words) Length(i, n int) int {
 		return int(w.Ends[n-1])
 	}
 	return int(w.Ends[i+n-1] - w.Ends[i-1])
-}
-
-// cutChance spreads pairs of characters evenly from 0 to WholeWord.
-func cutChance(a, b rune) int {
-	return int((uint64(a)<<21 | uint64(b)) * 0x9E3779B97F4A7C15 >> 32 * WholeWord >> 32)
-}
-
-// classOf classifies a character outside ASCII by its block.
-func classOf(r rune) class {
-	switch {
-	case r <= 0xA0:
-		return space
-	case r == '«', r == '»', r == '¿', r == '¡':
-		return mark
-	case r < 0xC0, r == '×', r == '÷':
-		return symbol
-	case r < 0x2000:
-		if r == '،' || r == '؟' || r == '۔' || r == '।' {
-			return mark
-		}
-		return letter
-	case r <= 0x200B, r == 0x2028, r == 0x2029, r == 0x202F, r == 0x3000, IsWideMark(r):
-		return space
-	case r <= '…':
-		return mark
-	case r < 0x2C00, 0xE000 <= r && r < 0xF900, 0xFE00 <= r && r < 0xFE70, 0xFFE0 <= r && r <= 0xFFFF, 0x1F000 <= r && r < 0x20000:
-		return symbol
-	}
-	return letter
-}
-
-// fold gives both cases of a common Latin, Greek or Cyrillic letter the same value.
-func fold(r rune) rune {
-	switch {
-	case r > 'Я':
-		return r
-	case r >= 'А', 'Α' <= r && r <= 'Ω', r <= 'Þ':
-		return r + 0x20
-	case r >= 'Ѐ':
-		return r + 0x50
-	case 'Ĺ' <= r && r <= 'ň', 'Ź' <= r && r <= 'ž':
-		return r + r&1
-	case 'Ā' <= r && r <= 'ŷ':
-		return r | 1
-	}
-	return r
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 )
 
+// scan returns the words of text, in a Words that held others before.
 func scan(text string) *Words {
 	var w Words
 	w.Scan("Something else came first: 1 2 | 3.")
@@ -26,7 +27,9 @@ func TestAnEditMovesNoDistantCut(t *testing.T) {
 		"山谷里的小镇每年秋天都要举办一次集市附近的农民带来苹果蜂蜜和手工编织的篮子",
 		"เมืองเล็กในหุบเขาจัดตลาดนัดทุกฤดูหนาวชาวสวนนำผลไม้น้ำผึ้งและตะกร้าสานมาขาย",
 	} {
-		plain, edited := scan(text).Hashes, scan(string([]rune(text)[5:6])+text).Hashes
+		inserted := string([]rune(text)[5])
+		plain := scan(text).Hashes
+		edited := scan(inserted + text).Hashes
 		if count := CountWords(text); len(plain) < count/2 || len(plain) > count*2 {
 			t.Errorf("%d pieces for %d words", len(plain), count)
 		}

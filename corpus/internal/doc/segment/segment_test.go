@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"pgregory.net/rapid"
 )
@@ -54,10 +55,10 @@ func FuzzSentencesLoseNothing(f *testing.F) {
 				t.Errorf("bad sentence %q", sentence)
 			}
 		}
-		solid := func(s string) string {
-			return strings.Join(strings.Fields(strings.Join(strings.FieldsFunc(s, IsLineBreak), "")), "")
+		visible := func(s string) string {
+			return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return unicode.IsSpace(r) || IsLineBreak(r) }), "")
 		}
-		if solid(strings.Join(got, "")) != solid(text) {
+		if visible(strings.Join(got, "")) != visible(text) {
 			t.Errorf("%q became %q", text, got)
 		}
 	})

@@ -2,6 +2,7 @@
 package segment
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"unicode"
 	"unicode/utf8"
@@ -9,7 +10,7 @@ import (
 	"textmill/clean"
 )
 
-// Shares of a word are counted in sixtieths.
+// WholeWord is the sum of the shares of one word's characters.
 const WholeWord = 60
 
 // Share says how much of a word the character r is, in a script that puts no
@@ -20,37 +21,46 @@ func Share(r rune) int {
 	switch {
 	case !clean.Unspaced(r):
 		return 0
-	case 0x2E80 <= r && r <= 0x3040, r == '゠', r == '・', 0xFF00 <= r && r <= 0xFF65:
+	case between(r, 0x2E80, 0x3040), r == '゠', r == '・', between(r, 0xFF00, 0xFF65):
 		return 0 // radicals, punctuation and full-width Latin
-	case 0x3041 <= r && r <= 0x309F:
+	case between(r, 0x3041, 0x309F):
 		return 24 // hiragana
-	case r <= 0x30FF, 0xFF66 <= r && r <= 0xFF9F:
+	case r <= 0x30FF, between(r, 0xFF66, 0xFF9F):
 		return 15 // Thai and its neighbours; katakana
 	}
 	return 36 // Han
 }
 
-// IsWideMark reports whether r is East Asian punctuation, which parts words as a space does.
-func IsWideMark(r rune) bool {
-	return r >= 0x3001 && (r <= 0x3003 || 0x3008 <= r && r <= 0x3011 || 0x3014 <= r && r <= 0x301F || r == '・' ||
-		0xFF01 <= r && r <= 0xFF0F || 0xFF1A <= r && r <= 0xFF20 || 0xFF5B <= r && r <= 0xFF65)
+// isWidePunctuation reports whether r is East Asian punctuation, which separates words as a space does.
+func isWidePunctuation(r rune) bool {
+	if r < '、' {
+		return false
+	}
+	ideographic := r <= '〃' || between(r, '〈', '】') || between(r, '〔', '〟') || r == '・'
+	fullWidth := between(r, '！', '／') || between(r, '：', '＠') || between(r, '｛', '･')
+	return ideographic || fullWidth
 }
+
+func between(r, first, last rune) bool { return first <= r && r <= last }
 
 // CountWords returns len(strings.Fields(text)) for scripts that use spaces,
 // and an estimate from the number of characters for those that do not.
 func CountWords(text string) int {
-	words, shares, inWord := 0, 0, false
+	const highBits = 0x8080808080808080 // of each of eight bytes
+	var words, shares int
+	inWord := false
 	for i := 0; i < len(text); {
+		// ASCII is counted eight bytes at a time.
 		if i+8 <= len(text) {
-			if chunk := load8(text[i:]); chunk&highBits == 0 {
-				// The high bit of each byte above ' '. A word starts where the byte before lacks it.
-				solid := (chunk + 0x5F5F5F5F5F5F5F5F) & highBits
-				before := solid << 8
+			if chunk := binary.LittleEndian.Uint64([]byte(text[i : i+8])); chunk&highBits == 0 {
+				// Adding 0x5F sets the high bit of each byte above ' '. A word starts where the byte before lacks it.
+				visible := (chunk + 0x5F5F5F5F5F5F5F5F) & highBits
+				afterVisible := visible << 8
 				if inWord {
-					before |= 0x80
+					afterVisible |= 0x80
 				}
-				words += bits.OnesCount64(solid &^ before)
-				inWord = solid>>63 != 0
+				words += bits.OnesCount64(visible &^ afterVisible)
+				inWord = visible>>63 != 0
 				i += 8
 				continue
 			}
@@ -59,20 +69,11 @@ func CountWords(text string) int {
 		i += size
 		share := Share(r)
 		shares += share
-		solid := r > ' ' && (r < utf8.RuneSelf || share == 0 && !IsWideMark(r) && !unicode.IsSpace(r))
-		if solid && !inWord {
+		separates := r <= ' ' || share > 0 || unicode.IsSpace(r) || isWidePunctuation(r)
+		if !separates && !inWord {
 			words++
 		}
-		inWord = solid
+		inWord = !separates
 	}
 	return words + (shares+WholeWord-1)/WholeWord
-}
-
-const highBits = 0x8080808080808080
-
-// load8 compiles to one load.
-func load8(s string) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
