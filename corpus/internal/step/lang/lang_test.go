@@ -63,10 +63,13 @@ func TestMostOfTheTextDecides(t *testing.T) {
 	expect(t, times(5, "zh")+"这首歌叫做「さくら」。", "zh")
 }
 
-func TestNothingToGoBy(t *testing.T) {
+func TestTextInNoKnownLanguageGetsNoCode(t *testing.T) {
 	noise := make([]byte, 600)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
-	for _, text := range []string{"", " \n", "12 345,67 €", "OK", "🙂🙂🙂", "\xff\xfe\xfd", "ሰላም ለሁሉም ሰው", "ನಮಸ್ಕಾರ ಸ್ನೇಹಿತರೆ", base64.StdEncoding.EncodeToString(noise)} {
+	for _, text := range []string{
+		"", " \n", "12 345,67 €", "OK", "🙂🙂🙂", "\xff\xfe\xfd", "ሰላም ለሁሉም ሰው", "ನಮಸ್ಕಾರ ಸ್ನೇಹಿತರೆ",
+		base64.StdEncoding.EncodeToString(noise),
+	} {
 		expect(t, text, "")
 	}
 }

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -8,24 +9,24 @@ import (
 )
 
 const (
-	codeSize     = len("en ")
-	maxLanguages = (len(ngram.Latin)/codeSize + 8) &^ 7
+	codeSize     = len("en ") // in a list of codes
+	maxLanguages = len(ngram.Latin)/codeSize + 1
 
 	// One passage counts this much against a language at most, so that quotations
 	// and code cannot outvote the rest, nor a mix of two languages elect a third.
-	maxPassageCost = 24 * ngram.PerNat
+	maxPassageCost = 24 * ngram.CostPerNat
 	// After minPassages, a language that leads by decisiveLead has won.
 	minPassages  = 8
 	decisiveLead = 6 * maxPassageCost
 	// Prose costs about 2 nats a symbol in its own language.
-	gibberishCost = 3.75 * ngram.PerNat
+	gibberishCost = 3.75 * ngram.CostPerNat
 
-	// A head start for the languages that fill most of the web, and two for English, settles texts of a few words.
+	// The languages that fill most of the web get a head start, and English two. That settles texts of a few words.
 	widespread = "en en de es fr it nl pl pt ru tr id"
-	headStart  = 3 * ngram.PerNat
+	headStart  = 3 * ngram.CostPerNat
 )
 
-// likeliest returns the language of script s in which the passages cost least.
+// likeliest returns the language of script s in which the passages cost least, or "" if they are gibberish in all.
 func likeliest(passages []string, s script) string {
 	codes, data := s.languages()
 	table := ngram.Open(data)
@@ -35,49 +36,52 @@ func likeliest(passages []string, s script) string {
 			totals[i/codeSize] -= headStart
 		}
 	}
-	winner, symbols, leastCost := 0, 0, 0
+	var symbols, leastCost int
+	costs := make([]int, len(totals), maxLanguages)
+	rows := make([]string, 0, 2*passageBytes)
 	for i, passage := range passages {
-		var room [maxLanguages]int
-		costs := room[:len(totals)]
-		symbols += score(passage, s, &table, costs)
+		// Find all rows before reading any, so that their cache misses overlap.
+		rows = appendRows(rows[:0], passage, s, &table)
+		sumRows(costs, rows)
 		least := slices.Min(costs)
-		leastCost += least
 		for language, cost := range costs {
 			totals[language] += min(cost-least, maxPassageCost)
 		}
-		var lead int
-		if winner, lead = leader(totals); i+1 >= minPassages && lead >= decisiveLead {
+		symbols += len(rows)
+		leastCost += least
+		if i+1 >= minPassages && isDecided(totals) {
 			break
 		}
 	}
 	if symbols == 0 || leastCost > symbols*gibberishCost {
 		return ""
 	}
+	winner := slices.Index(totals, slices.Min(totals))
 	return codes[winner*codeSize:][:codeSize-1]
 }
 
-// leader returns the place of the least total, and its distance from the next.
-func leader(totals []int) (winner, lead int) {
-	lead = decisiveLead
-	winner = slices.Index(totals, slices.Min(totals))
-	for i, total := range totals {
-		if i != winner {
-			lead = min(lead, total-totals[winner])
+// isDecided reports whether one language leads all others by decisiveLead.
+func isDecided(totals []int) bool {
+	least := slices.Min(totals)
+	contenders := 0
+	for _, total := range totals {
+		if total-least < decisiveLead {
+			contenders++
 		}
 	}
-	return winner, lead
+	return contenders == 1
 }
 
-// score sets the cost of a passage in each language, and returns the number of symbols scored.
-func score(passage string, s script, table *ngram.Table, costs []int) int {
-	// Find all rows before reading any, so that their cache misses overlap.
-	rows := make([]string, 0, 2*passageBytes)
-	gram, size := ngram.Gram(ngram.Boundary), 1
+// appendRows appends a row for each letter of script s in the passage, and for each
+// end of a word: that of the longest n-gram in the table that ends there.
+func appendRows(rows []string, passage string, s script, table *ngram.Table) []string {
+	gram := ngram.Gram(ngram.Boundary)
+	matched := 1 // symbols at the end of gram
 	next := func(symbol ngram.Gram) {
-		gram, size = gram<<ngram.Bits|symbol, min(size+1, ngram.Order)
+		gram = gram.Append(symbol)
 		// The table holds the start of each of its n-grams, so a match grows by one symbol at most.
-		for ; size > 0; size-- {
-			if row := table.Row(gram.Last(size)); row != "" {
+		for matched = min(matched+1, ngram.Order); matched > 0; matched-- {
+			if row := table.Row(gram.Last(matched)); row != "" {
 				rows = append(rows, row)
 				break
 			}
@@ -90,31 +94,30 @@ func score(passage string, s script, table *ngram.Table, costs []int) int {
 			inWord = true
 		} else if inWord {
 			next(ngram.Boundary)
-			size, inWord = 1, false
+			matched = 1
+			inWord = false
 		}
 	}
 	if inWord {
 		next(ngram.Boundary)
 	}
-	// Add eight languages at a time, in 16-bit lanes, which a passage is too short to fill.
-	const lanes = 0x00FF00FF00FF00FF
+	return rows
+}
+
+// sumRows sets each language's cost to the sum of its column in rows. It adds eight
+// columns at a time, as 16-bit sums within two words. A passage is too short to overflow them.
+func sumRows(costs []int, rows []string) {
+	const everyOtherByte = 0x00FF00FF00FF00FF
 	for first := 0; first < len(costs); first += 8 {
 		var even, odd uint64
 		for _, row := range rows {
-			eight := load64(row[first:])
-			even += eight & lanes
-			odd += eight >> 8 & lanes
+			columns := binary.LittleEndian.Uint64([]byte(row[first : first+8]))
+			even += columns & everyOtherByte
+			odd += (columns >> 8) & everyOtherByte
 		}
-		for i := first; i < min(first+8, len(costs)); i++ {
-			costs[i] = int(even & 0xFFFF)
-			even, odd = odd, even>>16
+		sums := [2]uint64{even, odd}
+		for i := range min(8, len(costs)-first) {
+			costs[first+i] = int(uint16(sums[i%2] >> (i / 2 * 16)))
 		}
 	}
-	return len(rows)
-}
-
-func load64(s string) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }

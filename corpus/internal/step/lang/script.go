@@ -2,6 +2,7 @@ package lang
 
 import (
 	_ "embed"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -41,7 +42,7 @@ const (
 	telugu
 	thai
 	georgian
-	scripts // their number
+	scriptCount
 )
 
 // languages returns the codes of the languages written in s, and if they are several, their table.
@@ -59,12 +60,12 @@ func (s script) languages() (codes, table string) {
 	return soleLanguage[s], ""
 }
 
-var soleLanguage = [scripts]string{
+var soleLanguage = [scriptCount]string{
 	han: "zh", kana: "ja", hangul: "ko", greek: "el", armenian: "hy", hebrew: "he", bengali: "bn",
 	gurmukhi: "pa", gujarati: "gu", tamil: "ta", telugu: "te", thai: "th", georgian: "ka",
 }
 
-// blocks is in ascending order.
+// blocks has the Unicode blocks of each script, in ascending order.
 var blocks = [...]struct {
 	first, last rune
 	script      script
@@ -76,19 +77,25 @@ var blocks = [...]struct {
 	{0x1F00, 0x1FFF, greek}, {0x3041, 0x30FA, kana}, {0x3400, 0x9FFF, han}, {0xAC00, 0xD7AF, hangul}, {0xFF66, 0xFF9F, kana},
 }
 
+func isASCIILetter(r rune) bool {
+	lower := r | 0x20
+	return 'a' <= lower && lower <= 'z'
+}
+
 func scriptOf(r rune) script {
 	if r < utf8.RuneSelf {
-		if 'a' <= r|0x20 && r|0x20 <= 'z' {
+		if isASCIILetter(r) {
 			return latin
 		}
 		return noScript
 	}
 	for i := range blocks {
-		if block := &blocks[i]; r <= block.last {
-			if r >= block.first {
-				return block.script
-			}
+		block := &blocks[i]
+		if r < block.first {
 			break
+		}
+		if r <= block.last {
+			return block.script
 		}
 	}
 	if unicode.IsLetter(r) {
@@ -99,31 +106,27 @@ func scriptOf(r rune) script {
 
 // scriptSizes counts bytes, not letters. That favours the other scripts over
 // Latin, in which all of them write names, addresses and code.
-type scriptSizes [scripts]int
+type scriptSizes [scriptCount]int
 
 func (sizes *scriptSizes) add(text string) {
 	for _, r := range text {
 		if r >= utf8.RuneSelf {
 			sizes[scriptOf(r)] += utf8.RuneLen(r)
-		} else if 'a' <= r|0x20 && r|0x20 <= 'z' {
+		} else if isASCIILetter(r) {
 			sizes[latin]++
 		}
 	}
 }
 
-// main returns the largest script, having counted Han with kana or Hangul where it is mixed with them.
-func (sizes *scriptSizes) main() script {
+// dominant returns the script with the most bytes. Japanese and Korean use Han too,
+// so Han is counted with kana or Hangul if there is over a sixth as much of that.
+func (sizes *scriptSizes) dominant() script {
 	for _, partner := range [...]script{kana, hangul} {
 		if sizes[partner]*6 > sizes[han] {
 			sizes[partner] += sizes[han]
 			sizes[han] = 0
 		}
 	}
-	main := otherScript
-	for s := otherScript; s < scripts; s++ {
-		if sizes[s] > sizes[main] {
-			main = s
-		}
-	}
-	return main
+	letters := sizes[otherScript:]
+	return otherScript + script(slices.Index(letters, slices.Max(letters)))
 }

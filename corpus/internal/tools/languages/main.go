@@ -1,4 +1,4 @@
-// Command generate writes the tables of package lang, from the n-gram
+// Languages writes the tables of package lang, from the n-gram
 // frequencies of lingua-go (Peter M. Stahl, Apache 2.0).
 //
 //	go run ./corpus/internal/tools/languages corpus/internal/step/lang/tables
@@ -21,7 +21,7 @@ import (
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) != 2 {
-		log.Fatal("usage: generate DIR")
+		log.Fatal("usage: languages DIR")
 	}
 	source, err := lingua.Download()
 	if err != nil {
@@ -52,22 +52,24 @@ func main() {
 
 // encode makes a table of the n-grams that are commonest in any one language.
 func encode(models []model, size int) []byte {
-	peak := map[ngram.Gram]float64{}
+	const minFrequency = 1e-6
+	highest := map[ngram.Gram]float64{}
 	for _, m := range models {
-		for g, share := range m {
-			if share > 1e-6 {
-				peak[g] = max(peak[g], share)
+		for g, frequency := range m {
+			if frequency > minFrequency {
+				highest[g] = max(highest[g], frequency)
 			}
 		}
 	}
-	grams := slices.SortedFunc(maps.Keys(peak), func(a, b ngram.Gram) int {
-		return cmp.Or(cmp.Compare(peak[b], peak[a]), cmp.Compare(a, b))
+	grams := slices.SortedFunc(maps.Keys(highest), func(a, b ngram.Gram) int {
+		return cmp.Or(cmp.Compare(highest[b], highest[a]), cmp.Compare(a, b))
 	})
 	grams = grams[:min(size, len(grams), ngram.MaxRows)]
 	rows := make([][]byte, len(grams))
 	for i, g := range grams {
 		for _, m := range models {
-			rows[i] = append(rows[i], byte(min(255, math.Round(-math.Log(m.probability(g))*ngram.PerNat))))
+			cost := math.Round(-math.Log(m.probability(g)) * ngram.CostPerNat)
+			rows[i] = append(rows[i], byte(min(cost, math.MaxUint8)))
 		}
 	}
 	return ngram.Encode(grams, rows)

@@ -10,7 +10,7 @@ import (
 
 func gram(text string) (g ngram.Gram) {
 	for _, r := range text {
-		g = g<<ngram.Bits | ngram.Symbol(r)
+		g = g.Append(ngram.Symbol(r))
 	}
 	return g
 }
@@ -39,7 +39,7 @@ func TestCountsAtWordEdgesAreRecovered(t *testing.T) {
 
 func TestTableHoldsEachLanguagesCost(t *testing.T) {
 	table := ngram.Open(string(encode([]model{modelOf("ab ab"), modelOf("ac ac")}, 100)))
-	if row := table.Row(gram(" ab")); row == "" || row[0] > ngram.PerNat || row[1] < 10*ngram.PerNat {
+	if row := table.Row(gram(" ab")); row == "" || row[0] > ngram.CostPerNat || row[1] < 10*ngram.CostPerNat {
 		t.Errorf("row of \" ab\" is %.2q", row)
 	}
 	if row := table.Row(gram("ba")); row != "" {

@@ -1,5 +1,5 @@
 // Package lingua reads the data of lingua-go (Peter M. Stahl, Apache 2.0) for
-// the generator and the accuracy benchmark. The product does not import it.
+// tools/languages and the accuracy benchmarks. The product does not import it.
 package lingua
 
 import (
@@ -47,6 +47,7 @@ func (s Source) Sentences(code string) ([]string, error) {
 // Counts returns how often each 1- to 5-gram occurs inside the words of a language.
 func (s Source) Counts(code string) (map[string]int64, error) {
 	counts := map[string]int64{}
+	// Each count follows from that of the n-gram's prefix, so the short ones come first.
 	for _, name := range []string{"unigrams", "bigrams", "trigrams", "quadrigrams", "fivegrams"} {
 		fractions, err := s.fractions(code, name)
 		if err != nil {
@@ -61,7 +62,8 @@ func (s Source) Counts(code string) (map[string]int64, error) {
 		for f, grams := range fractions {
 			for gram := range strings.FieldsSeq(grams) {
 				letters := []rune(gram)
-				counts[gram] = counts[string(letters[:len(letters)-1])] * f.numerator / f.denominator
+				prefix := string(letters[:len(letters)-1])
+				counts[gram] = counts[prefix] * f.numerator / f.denominator
 			}
 		}
 	}
@@ -77,6 +79,7 @@ func (f *fraction) UnmarshalText(text []byte) error {
 	return err
 }
 
+// fractions reads a file of the model, which lists the n-grams that have each fraction.
 func (s Source) fractions(code, name string) (map[fraction]string, error) {
 	archive, err := zip.OpenReader(filepath.Join(string(s), "language-models", code, name+".json.zip"))
 	if err != nil {
