@@ -6,36 +6,38 @@ import (
 	"unicode/utf8"
 )
 
-// These end names such as logo@2x.png, and are no top-level domains.
+// fileExtensions end names such as logo@2x.png, and are no top-level domains.
 const fileExtensions = " png jpg jpeg gif webp avif svg js mjs css json html txt pdf service socket timer "
 
 // findEmail finds an address written with the given sign, which may be a disguise such as "(at)".
 func findEmail(s, sign string) (start, end int) {
 	for from := 0; ; {
-		i := strings.Index(s[from:], sign)
-		if i < 0 {
+		before, after, found := strings.Cut(s[from:], sign)
+		if !found {
 			return 0, 0
 		}
-		before, after := s[from:from+i], s[from+i+len(sign):]
+		next := len(s) - len(after)
 		if sign != "@" {
-			before, after = strings.TrimSuffix(before, " "), strings.TrimPrefix(after, " ")
+			before = strings.TrimSuffix(before, " ")
+			after = strings.TrimPrefix(after, " ")
 		}
 		local, domain := localPart(before), domainLength(after)
-		if local != "" && local != "git" && domain > 0 {
+		if local != "" && local != "git" && domain > 0 { // git@host names a repository.
 			return from + len(before) - len(local), len(s) - len(after) + domain
 		}
-		from += i + len(sign)
+		from = next
 	}
 }
 
-// inName accepts Latin, Greek and Cyrillic. Other scripts set their own words next to an address with no space.
-func inName(r rune) bool {
-	return r < 0x0530 && (unicode.IsLetter(r) || unicode.IsDigit(r)) || r == '-'
+// isNameRune accepts Latin, Greek and Cyrillic. Other scripts set their own words next to an address with no space.
+func isNameRune(r rune) bool {
+	const endOfCyrillic = 0x0530
+	return r == '-' || (r < endOfCyrillic && (unicode.IsLetter(r) || unicode.IsDigit(r)))
 }
 
 // localPart returns the end of s that can stand before an @.
 func localPart(s string) string {
-	head := strings.TrimRightFunc(s, func(r rune) bool { return inName(r) || strings.ContainsRune("._%+'", r) })
+	head := strings.TrimRightFunc(s, func(r rune) bool { return isNameRune(r) || strings.ContainsRune("._%+'", r) })
 	local := s[len(head):]
 	if i := strings.LastIndex(local, ".."); i >= 0 {
 		local = local[i:]
@@ -45,25 +47,30 @@ func localPart(s string) string {
 
 // domainLength returns the length of the domain name that s starts with, or 0.
 func domainLength(s string) (length int) {
-	for i, labels := 0, 1; ; labels++ {
-		label := s[i : len(s)-len(strings.TrimLeftFunc(s[i:], inName))]
+	for start := 0; ; {
+		label := leading(s[start:], isNameRune)
 		if label == "" {
 			return length
 		}
-		top := label[:len(label)-len(strings.TrimLeftFunc(label, unicode.IsLetter))]
+		topLevel := leading(label, unicode.IsLetter)
 		if strings.HasPrefix(label, "xn--") {
-			top = label
+			topLevel = label
 		}
-		if labels > 1 && utf8.RuneCountInString(top) >= 2 {
-			if length = i + len(top); listed(fileExtensions, top) {
+		if start > 0 && utf8.RuneCountInString(topLevel) >= 2 {
+			length = start + len(topLevel)
+			if listed(fileExtensions, topLevel) {
 				length = 0
 			}
 		}
-		i += len(label)
-		dot := prefixLength(s[i:], ".", "(dot)", "[dot]", " (dot) ", " [dot] ")
+		dot := prefixLength(s[start+len(label):], ".", "(dot)", "[dot]", " (dot) ", " [dot] ")
 		if dot == 0 {
 			return length
 		}
-		i += dot
+		start += len(label) + dot
 	}
+}
+
+// leading returns the run of accepted characters that s starts with.
+func leading(s string, accept func(rune) bool) string {
+	return s[:len(s)-len(strings.TrimLeftFunc(s, accept))]
 }

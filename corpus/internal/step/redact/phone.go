@@ -5,40 +5,36 @@ import (
 	"unicode/utf8"
 )
 
-const (
-	minDigits = 7
-	units     = "$€£¥₹%"
-)
+const minDigits = 7
 
 func findPhone(s string) (start, end int) {
-	var room [maxDigits]group
-	for i := nextDigit(s, 0); i < len(s); i = nextDigit(s, skip(s, i, '.')) {
+	var buffer [maxDigits]group
+	for i := nextDigit(s, 0); i < len(s); i = nextDigit(s, tokenEnd(s, i, '.')) {
 		if isInsideRun(s, i) || isAmongSmallFigures(s, i) {
 			continue
 		}
-		n := readNumber(s, i, room[:0])
-		if n.digits() < minDigits || !n.plus && n.isDecimal() {
+		n := readNumber(s, i, buffer[:0])
+		if n.digits() < minDigits || (!n.plus && n.isDecimal()) {
 			continue
 		}
 		before := s[:n.start]
-		announced := labelled(before, phoneLabels) || hasUnspacedPhoneLabel(before)
-		// Another number may follow a phone number: try the longest first.
-		for ; n.digits() >= minDigits; n.groups = n.groups[:len(n.groups)-1] {
-			if end := n.groups[len(n.groups)-1].end; n.isPhone(before, announced) && n.standsAlone(before, s[end:], announced) {
+		hasLabel := labelled(before, phoneLabels) || hasUnspacedPhoneLabel(before)
+		// Another number may follow a phone number, so drop groups from the end until the rest is one.
+		for n.digits() >= minDigits {
+			end := n.last().end
+			if n.isPhone(before, hasLabel) && n.standsAlone(before, s[end:], hasLabel) {
 				return n.start, end
 			}
+			n.groups = n.groups[:len(n.groups)-1]
 		}
 	}
 	return 0, 0
 }
 
 // isInsideRun reports whether the digits at s[i] have the same separator and
-// more digits on both sides. It makes short work of a table of figures.
+// more digits on both sides. It lets a table of figures be skipped quickly.
 func isInsideRun(s string, i int) bool {
-	end := i
-	for isDigit(byteAt(s, end)) {
-		end++
-	}
+	end := digitsEnd(s, i)
 	return isDigit(byteAt(s, i-2)) && byteAt(s, i-1) == byteAt(s, end) && isDigit(byteAt(s, end+1))
 }
 
@@ -48,7 +44,7 @@ func isAmongSmallFigures(s string, i int) bool {
 	if !isDigit(byteAt(s, i-2)) || s[i-1] == '+' || s[i-1] == '(' || s[i] == '0' {
 		return false
 	}
-	const reach = len("11\u202f–\u00a0(555")
+	const reach = len("11\u202f–\u00a0(555") // the longest way to those three digits
 	for j := i; j+3 <= min(len(s), i+reach); j++ {
 		if isDigit(s[j]) && isDigit(s[j+1]) && isDigit(s[j+2]) {
 			return false
@@ -57,89 +53,104 @@ func isAmongSmallFigures(s string, i int) bool {
 	return true
 }
 
-// isDistinctive reports whether the number is written as little but a phone number is.
-func (n *number) isDistinctive() bool {
-	return len(n.groups) >= 3 && (n.plus || n.brackets) || n.partedBy('-') && n.hasShape(1, 3, 3, 4)
-}
-
-// standsAlone rules out a part of a word, a path, an amount or a longer number.
-func (n *number) standsAlone(before, after string, announced bool) bool {
-	last, beforeLast := byteAt(before, len(before)-1), byteAt(before, len(before)-2)
-	next, afterNext := byteAt(after, 0), byteAt(after, 1)
-	joiners := ".,:/-"
-	switch {
-	case n.isDistinctive(), n.hasShape(3, 3, 4) && n.partedBy('-'):
-		joiners = ".:-"
-	case n.partedBy(' ') && !n.plus && !announced:
-		joiners += " " // an account number, or a row of figures
-	}
-	if strings.IndexByte(joiners, next) >= 0 && isDigit(afterNext) {
-		return false
-	}
-	if n.isDistinctive() && (n.plus || last != '-') && !isDigit(last) {
-		return true
-	}
-	unitBefore, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(before, " "))
-	unitAfter, _ := utf8.DecodeRuneInString(strings.TrimPrefix(after, " "))
-	extension := next == 'x' && isDigit(afterNext)
-	switch {
-	case isAlphanumeric(last), last == '_', last == '=' && !n.plus, isAlphanumeric(next) && !extension, next == '_',
-		strings.IndexByte(joiners, last) >= 0 && isDigit(beforeLast),
-		(last == '-' || last == '/') && isAlphanumeric(beforeLast) && !isDigit(beforeLast):
-		return false
-	}
-	return !strings.ContainsRune(units, unitBefore) && (unitAfter == '$' || !strings.ContainsRune(units, unitAfter))
-}
-
-// isPhone judges by shape, which may be any if a label has announced a phone number.
-func (n *number) isPhone(before string, announced bool) bool {
+// isPhone judges a number by its shape. After a label such as "Tel.", nearly any shape will do.
+func (n *number) isPhone(before string, hasLabel bool) bool {
 	digits, first := n.digits(), n.groups[0].digits
 	switch {
 	case n.startsWithDate() || n.isDecimal():
 		return false
 	case n.plus:
-		return first != "0" && digits >= 8 && digits <= n.mostDigits() && (digits > 10 || !n.isThousands())
-	case announced:
-		round := n.isThousands() && (n.partedBy('.') || n.groups[len(n.groups)-1].digits == "000")
-		return first[0] == '0' || !round && digits <= 11
+		isAmount := digits <= 10 && n.isThousands() // +12 500 000
+		return first != "0" && digits >= 8 && digits <= n.maxInternationalDigits() && !isAmount
+	case hasLabel:
+		isAmount := n.isThousands() && (n.separatedBy('.') || n.last().digits == "000")
+		return first[0] == '0' || (digits <= 11 && !isAmount)
+	case n.hasDialPrefix() || n.hasKnownShape():
+		return n.isUnmistakable() || !labelled(before, codeLabels)
 	}
-	return (n.isNational() || n.hasKnownShape()) && (n.isDistinctive() || !labelled(before, codeLabels))
+	return false
 }
 
-// hasKnownShape accepts the numbers of large countries that dial no 0 first.
-func (n *number) hasKnownShape() bool {
-	first := n.groups[0].digits
-	return n.hasShape(3, 3, 4) && first[0] >= '2' && n.groups[2].separator != '/' || n.hasShape(1, 3, 3, 4) && first == "1" || // North America
-		n.hasShape(1, 3, 3, 2, 2) && first == "8" || // Russia
-		n.hasShape(3, 4, 4) && first >= "130" && first <= "199" || // China
-		n.hasShape(2, 5, 4) && n.brackets // Brazil
+// maxInternationalDigits returns the length of a number in the country that it
+// starts with, if that is fixed. It keeps a figure after the number from being taken with it.
+func (n *number) maxInternationalDigits() int {
+	limit := maxDigits
+	switch n.groups[0].digits {
+	case "1", "7", "31", "33", "34", "41", "48", "61":
+		limit = 11
+	case "44", "81", "91":
+		limit = 12
+	}
+	if len(n.groups) > 1 && n.groups[1].digits[0] == '0' { // +44 (0)20
+		limit++
+	}
+	return limit
 }
 
-// isNational accepts a number that starts with the 0 of a trunk call, or the 00 of an international one.
-func (n *number) isNational() bool {
+// hasDialPrefix accepts a number that starts with the 0 of a national call, or the 00 of an international one.
+func (n *number) hasDialPrefix() bool {
 	digits, first := n.digits(), n.groups[0].digits
 	switch {
 	case first[0] != '0', len(n.groups) == 1, len(first) == 1, len(first) > 6, strings.HasPrefix(first, "000"):
 		return false
 	case strings.HasPrefix(first, "00"):
 		return digits >= 12
-	case n.hasShape(5, 4) && n.partedBy('-'), n.hasShape(3, 3, 3, 3) && n.partedBy(' '): // a ZIP code; a row of figures
-		return false
 	}
-	return digits >= 9 && digits <= 13 && (len(n.groups) <= 5 || !n.partedBy(' '))
+	isZIPCode := n.hasShape(5, 4) && n.separatedBy('-')
+	isRowOfFigures := (n.hasShape(3, 3, 3, 3) || len(n.groups) > 5) && n.separatedBy(' ')
+	return digits >= 9 && digits <= 13 && !isZIPCode && !isRowOfFigures
 }
 
-// mostDigits keeps a number after the phone number from being taken with it, where a country's length is fixed.
-func (n *number) mostDigits() int {
-	most := maxDigits
-	switch n.groups[0].digits {
-	case "1", "7", "31", "33", "34", "41", "48", "61":
-		most = 11
-	case "44", "81", "91":
-		most = 12
+// hasKnownShape accepts the numbers of large countries that dial no 0 first.
+func (n *number) hasKnownShape() bool {
+	first := n.groups[0].digits
+	switch {
+	case n.hasShape(3, 3, 4): // North America
+		return first[0] >= '2' && n.groups[2].separator != '/'
+	case n.hasShape(1, 3, 3, 4): // the same, with its country code
+		return first == "1"
+	case n.hasShape(1, 3, 3, 2, 2): // Russia
+		return first == "8"
+	case n.hasShape(3, 4, 4): // China
+		return first >= "130" && first <= "199"
 	}
-	if len(n.groups) > 1 && n.groups[1].digits[0] == '0' { // +44 (0)20
-		most++
+	return n.hasShape(2, 5, 4) && n.brackets // Brazil
+}
+
+// isUnmistakable reports whether hardly anything but a phone number is written this way.
+func (n *number) isUnmistakable() bool {
+	hasMarkedCode := len(n.groups) >= 3 && (n.plus || n.brackets)
+	return hasMarkedCode || (n.separatedBy('-') && n.hasShape(1, 3, 3, 4))
+}
+
+// standsAlone reports whether the number is no part of a longer number, a word, a path or an amount.
+func (n *number) standsAlone(before, after string, hasLabel bool) bool {
+	joiners := ".,:/-" // what makes one number of this and the digits beside it
+	switch {
+	case n.isUnmistakable(), n.hasShape(3, 3, 4) && n.separatedBy('-'):
+		joiners = ".:-"
+	case n.separatedBy(' ') && !n.plus && !hasLabel:
+		joiners = ".,:/- " // an account number, or a row of figures
 	}
-	return most
+	last, beforeLast := byteAt(before, len(before)-1), byteAt(before, len(before)-2)
+	next, afterNext := byteAt(after, 0), byteAt(after, 1)
+	if strings.IndexByte(joiners, next) >= 0 && isDigit(afterNext) {
+		return false
+	}
+	if n.isUnmistakable() && (n.plus || last != '-') && !isDigit(last) {
+		return true
+	}
+	endsNumber := strings.IndexByte(joiners, last) >= 0 && isDigit(beforeLast)
+	endsCodeOrPath := (last == '-' || last == '/') && isLetter(beforeLast)
+	isValue := last == '=' && !n.plus
+	hasExtension := next == 'x' && isDigit(afterNext)
+	inWord := isWordByte(last) || (isWordByte(next) && !hasExtension)
+	return !endsNumber && !endsCodeOrPath && !isValue && !inWord && !hasUnit(before, after)
+}
+
+// hasUnit reports whether a currency or a percent sign stands beside a number. A $ after it belongs to the next one.
+func hasUnit(before, after string) bool {
+	unitBefore, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(before, " "))
+	unitAfter, _ := utf8.DecodeRuneInString(strings.TrimPrefix(after, " "))
+	return strings.ContainsRune("$€£¥₹%", unitBefore) || strings.ContainsRune("€£¥₹%", unitAfter)
 }

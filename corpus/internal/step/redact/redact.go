@@ -14,13 +14,13 @@ const (
 	IP    = "[IP]"
 )
 
-// Text returns text with its personal data replaced. It changes nothing in its
-// own output, short of a text that was made to take more than maxPasses.
+// Text returns text with its personal data replaced. Redacting the result again
+// changes nothing, unless the text was crafted to need more than maxPasses.
 func Text(text string) string {
 	// A replacement can show that the number beside it stands alone.
 	const maxPasses = 4
 	for range maxPasses {
-		redacted := pass(text)
+		redacted := replaceOnce(text)
 		if redacted == text {
 			break
 		}
@@ -29,14 +29,15 @@ func Text(text string) string {
 	return text
 }
 
-func pass(text string) string {
+func replaceOnce(text string) string {
 	for _, at := range [...]string{"@", "(at)", "[at]"} {
 		text = replace(text, Email, func(s string) (int, int) { return findEmail(s, at) })
 	}
-	return replace(replace(text, IP, findIP), Phone, findPhone)
+	text = replace(text, IP, findIP)
+	return replace(text, Phone, findPhone)
 }
 
-// replace puts placeholder for each match of find, which gives the bounds of the first, or 0 and 0.
+// replace puts placeholder in place of each match. find returns the bounds of the first match, or 0 and 0.
 func replace(text, placeholder string, find func(string) (start, end int)) string {
 	var out strings.Builder
 	for {
@@ -56,9 +57,10 @@ func replace(text, placeholder string, find func(string) (start, end int)) strin
 	return out.String()
 }
 
-func isDigit(c byte) bool { return c-'0' <= 9 }
-
-func isAlphanumeric(c byte) bool { return isDigit(c) || c|0x20-'a' < 26 }
+func isDigit(c byte) bool        { return c-'0' <= 9 }
+func isLetter(c byte) bool       { return ('a' <= c && c <= 'z') || ('A' <= c && c <= 'Z') }
+func isAlphanumeric(c byte) bool { return isDigit(c) || isLetter(c) }
+func isWordByte(c byte) bool     { return isAlphanumeric(c) || c == '_' }
 
 // byteAt returns s[i], or 0 outside s.
 func byteAt(s string, i int) byte {
@@ -68,9 +70,17 @@ func byteAt(s string, i int) byte {
 	return s[i]
 }
 
-// nextDigit returns the place of the first digit from i on, or len(s).
+// nextDigit returns the index of the first digit from i on, or len(s).
 func nextDigit(s string, i int) int {
 	for i < len(s) && !isDigit(s[i]) {
+		i++
+	}
+	return i
+}
+
+// digitsEnd returns the end of the digits from i on.
+func digitsEnd(s string, i int) int {
+	for i < len(s) && isDigit(s[i]) {
 		i++
 	}
 	return i

@@ -16,7 +16,8 @@ var personal = map[string][]string{
 		"+1 415 555 0132", "+14155550132", "+1.415.555.0132", "+1.4155550132", "+1 (415) 555-0132", "(415) 555-0132", "(415)555-0132",
 		"415-555-0132", "415.555.0132", "415 555 0132", "1-800-555-0199", "1‑800‑555‑0199", "1 (800) 555-0199",
 		"+44 (0)20 7946 0001", "020 7946 0001", "07700 900123", "(020) 7946 0001", "(+48) 22 555 01 00", "+(65) 3155 0100",
-		"030/2312 5000", "030 / 231 25-000", "(03 40) 55 50 10 10", "+49 (0)30 -23125000", "0049 30 23125000", "0171 3920000", "040 - 669 690 100",
+		"030/2312 5000", "030 / 231 25-000", "(03 40) 55 50 10 10", "+49 (0)30 -23125000", "0049 30 23125000", "0171 3920000",
+		"040 - 669 690 100",
 		"01 99 00 12 34", "01.99.00.12.34", "+33\u00a01\u00a099\u00a000\u00a012\u00a034", "+34 612 345 678", "03-5550-1234", "010-5550-1234",
 		"8 (495) 555-01-23", "+7 495 555-01-23", "138 0013 8000", "(11) 95550-1234", "+91 98765 43210",
 	},
@@ -26,7 +27,8 @@ var personal = map[string][]string{
 var harmless = []string{
 	"@ann", "ann@home", "logo@2x.png", "react@19.2.0", "git@example.com:a/b.git", "5 @ 3.50", "example.com/@ann.lee", "meet (at) noon",
 	"2025-01-31", "31.01.2025", "01/31/2025", "01-03-2024 10:30", "01.03.24 - 05.03.24", "03/2019 - 12/2021", "1939-1945", "2019 2020 2021",
-	"09.00-17.30", "08:00 - 12:00", "$2,500,000.00", "2.500.000 €", "1 250 000", "+12 500 000", "+1.250.000", "€ 250 300 1000", "250-300", "5000-10000",
+	"09.00-17.30", "08:00 - 12:00", "$2,500,000.00", "2.500.000 €", "1 250 000", "+12 500 000", "+1.250.000", "€ 250 300 1000",
+	"250-300", "5000-10000",
 	"3.14159265358", "+48.8583701", "0.123456789", "1700000000", "4111 1111 1111 1111", "DE89 3704 0044 0532 0130 00", "02134-1234",
 	"ISBN 0-306-40615-2", "978-0-306-40615-7", "order 415-555-0132", "AB-415-555-0132", "10.1038/s41574-020-0362-8", "34 (12) 1234-1245",
 	"01 02 03 04 05 06 07", "012 013 023 123", "550e8400-e29b-41d4-a716-446655440000", "mobile users: 4500000", "call 1 000 000 people",
@@ -35,7 +37,8 @@ var harmless = []string{
 	"::1", "fe80::1", "fd00:1::2", "2024:01:02:03", "std::vector", "00:1A:2B:3C:4D:5E",
 }
 
-var settings = []string{"*", "See * today.", "(*)", "First *, then more", "It ends with *.", "请联系*谢谢", "a\n*\nb"}
+// Each item is tried in these sentences, in place of the star.
+var sentences = []string{"*", "See * today.", "(*)", "First *, then more", "It ends with *.", "请联系*谢谢", "a\n*\nb"}
 
 func expect(t *testing.T, text, want string) {
 	t.Helper()
@@ -47,8 +50,8 @@ func expect(t *testing.T, text, want string) {
 func TestPersonalDataIsReplaced(t *testing.T) {
 	for placeholder, items := range personal {
 		for _, item := range items {
-			for _, setting := range settings {
-				expect(t, strings.Replace(setting, "*", item, 1), strings.Replace(setting, "*", placeholder, 1))
+			for _, sentence := range sentences {
+				expect(t, strings.Replace(sentence, "*", item, 1), strings.Replace(sentence, "*", placeholder, 1))
 			}
 		}
 	}
@@ -56,8 +59,8 @@ func TestPersonalDataIsReplaced(t *testing.T) {
 
 func TestOtherNumbersStay(t *testing.T) {
 	for _, item := range harmless {
-		for _, setting := range settings {
-			text := strings.Replace(setting, "*", item, 1)
+		for _, sentence := range sentences {
+			text := strings.Replace(sentence, "*", item, 1)
 			expect(t, text, text)
 		}
 	}
@@ -86,7 +89,9 @@ func TestRedactingTwiceChangesNothing(t *testing.T) {
 		pieces = append(pieces, personal[placeholder]...)
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		once := Text(strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 4).Draw(t, "pieces"), rapid.SampledFrom([]string{"", " "}).Draw(t, "gap")))
+		chosen := rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 4).Draw(t, "pieces")
+		gap := rapid.SampledFrom([]string{"", " "}).Draw(t, "gap")
+		once := Text(strings.Join(chosen, gap))
 		if twice := Text(once); twice != once {
 			t.Fatalf("%q became %q", once, twice)
 		}
@@ -97,12 +102,15 @@ func TestRedactingTwiceChangesNothing(t *testing.T) {
 func FuzzText(f *testing.F) {
 	f.Add("a@b.cd (+1) 415 555-0132, 2001:db8::1 8.8.8.8 x (at) y[dot]zz")
 	f.Fuzz(func(t *testing.T, text string) {
+		redacted := Text(text)
+		withOnePlaceholder := strings.NewReplacer(Email, IP, Phone, IP).Replace(redacted)
 		rest := text
-		for part := range strings.SplitSeq(strings.NewReplacer(Email, IP, Phone, IP).Replace(Text(text)), IP) {
-			var found bool
-			if _, rest, found = strings.Cut(rest, part); !found {
-				t.Fatalf("%q became %q", text, Text(text))
+		for part := range strings.SplitSeq(withOnePlaceholder, IP) {
+			_, after, found := strings.Cut(rest, part)
+			if !found {
+				t.Fatalf("%q became %q", text, redacted)
 			}
+			rest = after
 		}
 	})
 }
