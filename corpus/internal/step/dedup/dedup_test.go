@@ -24,22 +24,26 @@ func match(a, b Signature) bool {
 func TestSignaturesNeverChange(t *testing.T) {
 	const text = "Die Straße führt 12 km ÜBER den Paß — ДОРОГА длинная. 山の道は長い。ถนนสายนี้ยาวมาก"
 	got := fmt.Sprintf("%x %x", Exact(text), near(text))
-	const want = "[b01abce937a54567] [300c45c76e84e36f 7c628d82e4beba75 60d93fa0564d3f3a 1577b509ee428a4b 5b1ae0698e5dd3ad d6e6f3e7130e6c50 9e0b006761c0615a " +
-		"65af468d445b8f7a f340fcbaf82ca300 cd509b8abe94263 a39c4358e8d87b58 6b6444cc0bf8c0ff 723cd3da5ab04518 26ed1b176bd7cd12]"
+	const want = "[b01abce937a54567] [300c45c76e84e36f 7c628d82e4beba75 60d93fa0564d3f3a 1577b509ee428a4b " +
+		"5b1ae0698e5dd3ad d6e6f3e7130e6c50 9e0b006761c0615a 65af468d445b8f7a f340fcbaf82ca300 cd509b8abe94263 " +
+		"a39c4358e8d87b58 6b6444cc0bf8c0ff 723cd3da5ab04518 26ed1b176bd7cd12]"
 	if got != want {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestNearIgnoresCasePunctuationAndSpacing(t *testing.T) {
-	a, b := "Ça va, Łukasz? It's ПРОСТО a well-known Ωμέγα test.", "ça va  łukasz\n\nIt’s просто a «wellknown» ωμέγα — TEST"
+	a := "Ça va, Łukasz? It's ПРОСТО a well-known Ωμέγα test."
+	b := "ça va  łukasz\n\nIt’s просто a «wellknown» ωμέγα — TEST"
 	if !slices.Equal(near(a), near(b)) || match(Exact(a), Exact(b)) {
 		t.Error("want the same near signature, and different exact ones")
 	}
 }
 
 func TestShortTextsMatchOnlyThemselves(t *testing.T) {
-	texts := []string{"", "!!!", "???", "one", "two", "one two", "two one", "in 2023 it rose by 4", "in 2024 it rose by 7", strings.Repeat("la ", 50_000)}
+	texts := []string{
+		"", "!!!", "???", "one", "two", "one two", "two one", "in 2023 it rose by 4", "in 2024 it rose by 7", strings.Repeat("la ", 50_000),
+	}
 	for i, a := range texts {
 		for j, b := range texts {
 			if match(near(a), near(b)) != (i == j) {
@@ -51,17 +55,23 @@ func TestShortTextsMatchOnlyThemselves(t *testing.T) {
 
 // randomWords follows Zipf's law, so that unrelated texts share their commonest words.
 func randomWords(r *rand.Rand, n int, spell func(rank uint64) string) []string {
-	zipf, words := rand.NewZipf(r, 1.1, 2, 20_000), make([]string, n)
+	zipf := rand.NewZipf(r, 1.1, 2, 20_000)
+	words := make([]string, n)
 	for i := range words {
 		words[i] = spell(zipf.Uint64())
 	}
 	return words
 }
 
+// spaced, chinese and thai spell the word of a rank in a made-up vocabulary.
 func spaced(rank uint64) string { return "w" + strconv.FormatUint(rank, 36) + " " }
 
 func chinese(rank uint64) string {
-	return string([]rune{rune(0x4E00 + rank%3000), rune(0x4E00 + rank*7%2999)}[:1+min(1, rank/20)])
+	first := rune(0x4E00 + rank%3000)
+	if rank < 20 { // The commonest words have one character.
+		return string(first)
+	}
+	return string([]rune{first, rune(0x4E00 + rank*7%2999)})
 }
 
 func thai(rank uint64) string {
@@ -111,9 +121,11 @@ func TestNearFindsSimilarPairs(t *testing.T) {
 }
 
 func TestUnrelatedTextsStay(t *testing.T) {
-	r, index := rand.New(rand.NewPCG(3, 4)), NewIndex()
+	r := rand.New(rand.NewPCG(3, 4))
+	index := NewIndex()
+	scripts := []func(uint64) string{spaced, chinese, thai}
 	for i := range 6000 {
-		text := strings.Join(randomWords(r, 10+r.IntN(200), []func(uint64) string{spaced, chinese, thai}[i%3]), "")
+		text := strings.Join(randomWords(r, 10+r.IntN(200), scripts[i%len(scripts)]), "")
 		if kept, duplicate := index.Add(strconv.Itoa(i), near(text)); duplicate {
 			t.Errorf("text %d matches text %s", i, kept)
 		}
@@ -123,15 +135,21 @@ func TestUnrelatedTextsStay(t *testing.T) {
 func TestIndexAgreesWithASearchOfAllDocuments(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		signatures := rapid.SliceOfN(rapid.SliceOfN(rapid.Uint64Range(0, 60), 0, 3), 1, 80).Draw(t, "signatures")
-		index, roots := NewIndex(), []string{}
+		index := NewIndex()
+		var keptIDs []string
 		for i, s := range signatures {
-			id := strings.Repeat("é", i*3) // from empty to a length of two bytes
-			want, earliest := id, slices.IndexFunc(signatures[:i], func(other []uint64) bool { return match(s, other) })
-			if earliest >= 0 {
-				want = roots[earliest]
+			id := strings.Repeat("é", i*3) // from empty to one whose length takes two bytes
+			earliest := slices.IndexFunc(signatures[:i], func(other []uint64) bool { return match(s, other) })
+			wantDuplicate := earliest >= 0
+			want := id
+			if wantDuplicate {
+				want = keptIDs[earliest]
 			}
-			roots = append(roots, want)
-			if got, duplicate := index.Add(id, s); got != want || duplicate != (earliest >= 0) {
+			keptIDs = append(keptIDs, want)
+			if got, duplicate := index.Find(s); duplicate != wantDuplicate || (duplicate && got != want) {
+				t.Fatalf("document %d: found %q, %v; want %q", i, got, duplicate, want)
+			}
+			if got, duplicate := index.Add(id, s); got != want || duplicate != wantDuplicate {
 				t.Fatalf("document %d: got %q, %v; want %q", i, got, duplicate, want)
 			}
 		}
@@ -175,7 +193,9 @@ func BenchmarkRecall(b *testing.B) {
 // BenchmarkMillion signs and indexes a million unrelated texts. Run it alone for the peak of memory.
 func BenchmarkMillion(b *testing.B) {
 	for b.Loop() {
-		r, index, dropped := rand.New(rand.NewPCG(5, 6)), NewIndex(), 0
+		r := rand.New(rand.NewPCG(5, 6))
+		index := NewIndex()
+		dropped := 0
 		var sketcher Sketcher
 		var words segment.Words
 		for i := range 1_000_000 {

@@ -10,6 +10,7 @@ import (
 //
 // A Go map would take twice the memory, and the garbage collector would let the
 // heap grow by as much again. So the index keeps flat tables outside the heap.
+// They are freed when the Index is collected, so its methods keep it alive.
 type Index struct{ *storage }
 
 type storage struct {
@@ -20,14 +21,16 @@ type storage struct {
 	ids []byte
 }
 
-// A place is an offset into ids, in units of placeSize bytes. No entry is at 0.
-type place uint32
+// An entry is an offset into ids, in units of entryAlignment bytes.
+type entry uint32
 
-const placeSize = 8
+const noEntry entry = 0
+
+const entryAlignment = 8
 
 // NewIndex returns an empty index.
 func NewIndex() *Index {
-	index := &Index{&storage{ids: allocate(placeSize)}}
+	index := &Index{&storage{ids: allocate(entryAlignment)}} // The first bytes stay unused, for noEntry.
 	runtime.AddCleanup(index, (*storage).release, index.storage)
 	return index
 }
@@ -37,39 +40,61 @@ func NewIndex() *Index {
 // them. Otherwise keptID is id.
 func (x *Index) Add(id string, s Signature) (keptID string, duplicate bool) {
 	defer runtime.KeepAlive(x)
-	if uint64(len(x.ids)/placeSize) > math.MaxUint32 {
+	if uint64(len(x.ids)/entryAlignment) > math.MaxUint32 {
 		panic("dedup: the index is full, with 32 GiB of ids")
 	}
-	next := place(len(x.ids) / placeSize)
-	earliest, added := next, false
+	next := entry(len(x.ids) / entryAlignment)
+	earliest := next
+	hasNewKey := false
 	for _, key := range s {
-		holder := x.shards[key>>56].claim(key, next)
-		earliest, added = min(earliest, holder), added || holder == next
+		owner := x.shardOf(key).insert(key, next)
+		earliest = min(earliest, owner)
+		hasNewKey = hasNewKey || owner == next
 	}
-	if duplicate = earliest != next; duplicate {
+	if earliest != next {
 		id = x.idAt(earliest)
 	}
-	if added {
+	if hasNewKey {
 		x.appendID(id)
 	}
-	return id, duplicate
+	return id, earliest != next
 }
 
-func (s *storage) idAt(p place) string {
-	entry := s.ids[int(p)*placeSize:]
-	length, n := binary.Uvarint(entry)
-	return string(entry[n:][:length])
+// Find is Add without recording the document.
+func (x *Index) Find(s Signature) (keptID string, duplicate bool) {
+	defer runtime.KeepAlive(x)
+	earliest := noEntry
+	for _, key := range s {
+		_, owner := x.shardOf(key).find(key)
+		if owner != noEntry && (earliest == noEntry || owner < earliest) {
+			earliest = owner
+		}
+	}
+	if earliest == noEntry {
+		return "", false
+	}
+	return x.idAt(earliest), true
+}
+
+func (s *storage) shardOf(key uint64) *table { return &s.shards[key>>56] }
+
+func (s *storage) idAt(e entry) string {
+	encoded := s.ids[int(e)*entryAlignment:]
+	length, n := binary.Uvarint(encoded)
+	return string(encoded[n:][:length])
 }
 
 func (s *storage) appendID(id string) {
-	if need := len(s.ids) + binary.MaxVarintLen64 + len(id) + placeSize; need > cap(s.ids) {
+	// Grow by hand, since append would move the ids to the heap.
+	if need := len(s.ids) + binary.MaxVarintLen64 + len(id) + entryAlignment; need > cap(s.ids) {
 		old := s.ids
 		s.ids = allocate(2 * need)[:len(old)]
 		copy(s.ids, old)
 		free(old)
 	}
-	s.ids = append(binary.AppendUvarint(s.ids, uint64(len(id))), id...)
-	s.ids = s.ids[:(len(s.ids)+placeSize-1)/placeSize*placeSize]
+	s.ids = binary.AppendUvarint(s.ids, uint64(len(id)))
+	s.ids = append(s.ids, id...)
+	s.ids = s.ids[:(len(s.ids)+entryAlignment-1)/entryAlignment*entryAlignment]
 }
 
 func (s *storage) release() {
@@ -79,47 +104,57 @@ func (s *storage) release() {
 	}
 }
 
-// A table maps keys to places, by linear probing. It is 73% to 88% full.
+// A table maps keys to entries, by linear probing. It grows by a fifth when it is 7/8 full.
 type table struct {
 	slots []byte
 	used  int
 }
 
-const slotSize = 8 + 4
+const slotSize = 8 + 4 // a key and its entry
 
-// claim returns the place that key has, which is p if it had none.
-func (t *table) claim(key uint64, p place) place {
-	if t.used >= len(t.slots)/slotSize*7/8 {
-		t.grow()
+// find returns the offset of key's slot and its entry, or else the offset of the free slot where key belongs.
+func (t *table) find(key uint64) (offset int, owner entry) {
+	if len(t.slots) == 0 {
+		return 0, noEntry
 	}
-	count := uint64(len(t.slots) / slotSize)
-	for at := int(key*golden>>32*count>>32) * slotSize; ; at += slotSize {
-		if at == len(t.slots) {
-			at = 0
+	offset = bucketOf(key*goldenRatio, len(t.slots)/slotSize) * slotSize
+	for {
+		if stored, owner := t.slotAt(offset); owner == noEntry || stored == key {
+			return offset, owner
 		}
-		switch held, holder := t.slot(at); {
-		case holder == 0:
-			binary.LittleEndian.PutUint64(t.slots[at:], key)
-			binary.LittleEndian.PutUint32(t.slots[at+8:], uint32(p))
-			t.used++
-			return p
-		case held == key:
-			return holder
+		offset += slotSize
+		if offset == len(t.slots) {
+			offset = 0
 		}
 	}
 }
 
-func (t *table) slot(at int) (uint64, place) {
-	slot := t.slots[at : at+slotSize]
-	return binary.LittleEndian.Uint64(slot), place(binary.LittleEndian.Uint32(slot[8:]))
+// insert gives key the entry e unless it has one, and returns the one that it has.
+func (t *table) insert(key uint64, e entry) entry {
+	if t.used >= len(t.slots)/slotSize*7/8 {
+		t.grow()
+	}
+	offset, owner := t.find(key)
+	if owner != noEntry {
+		return owner
+	}
+	binary.LittleEndian.PutUint64(t.slots[offset:], key)
+	binary.LittleEndian.PutUint32(t.slots[offset+8:], uint32(e))
+	t.used++
+	return e
+}
+
+func (t *table) slotAt(offset int) (key uint64, owner entry) {
+	slot := t.slots[offset : offset+slotSize]
+	return binary.LittleEndian.Uint64(slot), entry(binary.LittleEndian.Uint32(slot[8:]))
 }
 
 func (t *table) grow() {
 	old := *t
 	*t = table{slots: allocate((len(old.slots)/slotSize*6/5 + 16) * slotSize)}
-	for at := 0; at < len(old.slots); at += slotSize {
-		if key, holder := old.slot(at); holder != 0 {
-			t.claim(key, holder)
+	for offset := 0; offset < len(old.slots); offset += slotSize {
+		if key, owner := old.slotAt(offset); owner != noEntry {
+			t.insert(key, owner)
 		}
 	}
 	free(old.slots)

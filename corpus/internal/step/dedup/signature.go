@@ -40,11 +40,11 @@ func (s *Sketcher) Near(text string, words *segment.Words) Signature {
 		return Exact(text)
 	}
 	s.shingles = appendShingles(s.shingles[:0], words.Hashes)
-	least := sketch(s.shingles)
+	minima := sketch(s.shingles)
 	signature := make(Signature, bands)
 	for band := range signature {
 		key := uint64(band + 1)
-		for _, value := range least[band*bandSize:][:bandSize] {
+		for _, value := range minima[band*bandSize:][:bandSize] {
 			key = mix(mix(key) ^ value)
 		}
 		signature[band] = key
@@ -54,15 +54,16 @@ func (s *Sketcher) Near(text string, words *segment.Words) Signature {
 
 // appendShingles hashes each run of words that fills a shingle, or all words if they fill none.
 func appendShingles(shingles, words []uint64) []uint64 {
+	const capacity = shingleWords * shinglePieces // so that a word and a piece each take a whole number
 	for start := range words {
 		var hash uint64
-		room := shingleWords * shinglePieces
+		room := capacity
 		for i := start; i < len(words) && room > 0; i++ {
-			hash = (hash>>29 ^ hash ^ words[i]) * golden
+			hash = (hash>>29 ^ hash ^ words[i]) * goldenRatio
 			if segment.IsPiece(words[i]) {
-				room -= shingleWords
+				room -= capacity / shinglePieces
 			} else {
-				room -= shinglePieces
+				room -= capacity / shingleWords
 			}
 		}
 		if room > 0 && start > 0 {
@@ -77,26 +78,33 @@ func appendShingles(shingles, words []uint64) []uint64 {
 // value, and does so again while a bin is empty. This is "fast similarity
 // sketching" (Dahlgaard, Knudsen and Thorup, 2017): as good as MinHash with a
 // hash function for each bin, at the cost of about one.
-func sketch(shingles []uint64) (least [bins]uint64) {
-	const empty = math.MaxUint64
-	for bin := range least {
-		least[bin] = empty
+func sketch(shingles []uint64) (minima [bins]uint64) {
+	const (
+		empty    = math.MaxUint64
+		hashBits = 48 // of a value. The round stands above them, so a later round never displaces an earlier one.
+	)
+	for bin := range minima {
+		minima[bin] = empty
 	}
-	for round := uint64(0); slices.Contains(least[:], empty); round++ {
-		if round == 4 { // Few shingles differ. If they are repeated, each round would be long.
+	for round := uint64(0); slices.Contains(minima[:], empty); round++ {
+		if round == 4 { // Only a few shingles can be distinct by now. Drop their repeats, to keep the many rounds to come short.
 			slices.Sort(shingles)
 			shingles = slices.Compact(shingles)
 		}
 		for _, shingle := range shingles {
-			hash := mix(shingle + round*golden)
-			bin := hash >> 32 * bins >> 32
-			least[bin] = min(least[bin], round<<48|hash&(1<<48-1))
+			hash := mix(shingle + round*goldenRatio)
+			bin := bucketOf(hash, bins)
+			minima[bin] = min(minima[bin], round<<hashBits|hash&(1<<hashBits-1))
 		}
 	}
-	return least
+	return minima
 }
 
-const golden = 0x9E3779B97F4A7C15
+// goldenRatio is 2^64 over the golden ratio. Multiplying by it spreads a number's bits.
+const goldenRatio = 0x9E3779B97F4A7C15
+
+// bucketOf maps a hash evenly to a number under count, without a division.
+func bucketOf(hash uint64, count int) int { return int((hash >> 32) * uint64(count) >> 32) }
 
 // mix is the finalizer of SplitMix64.
 func mix(x uint64) uint64 {
