@@ -1,95 +1,88 @@
 package main
 
 import (
-	"bufio"
-	"bytes"
-	"context"
-	"fmt"
 	"io"
 	"os"
 
+	"github.com/spf13/cobra"
+
 	"textmill/clean"
-	"textmill/corpus"
+	"textmill/internal/filetype"
 )
 
-func cleanCommand() command {
-	return command{
-		name: "clean", arguments: "[FILE]", summary: "normalize plain text, from stdin to stdout",
-		about: `
+type cleanOptions struct {
+	profile clean.Profile
+	charset string
+}
+
+func cleanCommand() *cobra.Command {
+	o := cleanOptions{profile: clean.Default}
+	var flags flagGroups
+	addProfileFlag(&flags, &o.profile, "default")
+	flags.group("Text").StringVar(&o.charset, "charset", "", "read the input in the encoding of this `NAME`, whatever it looks like")
+	return flags.attachTo(&cobra.Command{
+		Use:   "clean [flags] [FILE]",
+		Short: "normalize plain text, from stdin to stdout",
+		Long: `
 Applies the rules that build applies to extracted text: it joins wrapped lines, repairs mojibake,
 and removes reference marks and invisible characters, but leaves code alone. Input of any size streams.`,
-		examples: []string{
-			"textmill clean notes.txt > notes.clean.txt",
-			"lynx -dump page.html | textmill clean --profile lynx",
-		},
-		setup: func(f *flagGroups) action {
-			config := corpus.Config{Profile: clean.Default}
-			addProfileFlag(f, &config, "default")
-			return func(ctx context.Context, con console, args []string) error {
-				if len(args) > 1 {
-					return usagef("clean takes one file; for several, use cat FILE... | textmill clean")
-				}
-				name, src := "the input", con.stdin
-				if len(args) == 1 && args[0] != "-" {
-					file, err := os.Open(args[0])
-					if err != nil {
-						return err
-					}
-					defer file.Close()
-					if isSameFile(file, con.stdout) {
-						return usagef("%s is also the output; write to another file", args[0])
-					}
-					name, src = args[0], file
-				}
-				// A read cannot be cancelled, so Ctrl-C does not wait for it.
-				done := make(chan error, 1)
-				go func() { done <- cleanStream(config.Profile, con.stdout, src, name) }()
-				select {
-				case err := <-done:
-					return err
-				case <-ctx.Done():
-					return ctx.Err()
-				}
-			}
-		},
-	}
+		Example: `
+  textmill clean notes.txt > notes.clean.txt
+  textmill clean --charset koi8-r letter.txt
+  lynx -dump page.html | textmill clean --profile lynx`,
+		RunE: o.run,
+	})
 }
 
-func isSameFile(input *os.File, output io.Writer) bool {
-	file, ok := output.(*os.File)
-	if !ok {
-		return false
+func (o *cleanOptions) run(cmd *cobra.Command, args []string) error {
+	if len(args) > 1 {
+		return usagef("clean takes one file; for several, use cat FILE... | textmill clean")
 	}
-	in, inErr := input.Stat()
-	out, outErr := file.Stat()
-	return inErr == nil && outErr == nil && in.Mode().IsRegular() && os.SameFile(in, out)
-}
-
-// cleanStream adds to the default profile what a terminal expects: a final line break, and no binary file.
-func cleanStream(profile clean.Profile, dst io.Writer, src io.Reader, name string) error {
-	if profile != clean.Default {
-		return profile.Copy(dst, src)
+	if err := filetype.CheckCharset(o.charset); err != nil {
+		return usageError{err}
 	}
-	in := bufio.NewReader(src)
-	if _, err := in.Peek(1); err == io.EOF {
-		return nil
-	} else if err != nil {
+	name, input := "the input", cmd.InOrStdin()
+	if len(args) == 1 && args[0] != "-" {
+		file, err := os.Open(args[0])
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		if info := statOf(file); os.SameFile(info, statOf(cmd.OutOrStdout())) && info.Mode().IsRegular() {
+			return usagef("%s is also the output; write to another file", args[0])
+		}
+		name, input = args[0], file
+	}
+	// A read cannot be cancelled, so Ctrl-C does not wait for it.
+	done := make(chan error, 1)
+	go func() { done <- o.copy(cmd, name, input) }()
+	select {
+	case err := <-done:
 		return err
+	case <-cmd.Context().Done():
+		return cmd.Context().Err()
 	}
-	head, _ := in.Peek(in.Buffered())
-	for magic, kind := range map[string]string{"\x1f\x8b": "gzip", "\x28\xb5\x2f\xfd": "zstd", "PK\x03\x04": "zip", "%PDF-": "PDF"} {
-		if bytes.HasPrefix(head, []byte(magic)) {
-			return fmt.Errorf("%s is a %s file; clean takes plain text, so unpack or convert it first", name, kind)
+}
+
+// copy cleans input onto stdout. Under the default profile the text ends in a line break, as a terminal expects.
+func (o *cleanOptions) copy(cmd *cobra.Command, name string, input io.Reader) (err error) {
+	if o.profile == clean.Default || o.charset != "" {
+		input, err = decode(cmd, name, input, o.charset)
+		if err != nil {
+			return err
 		}
 	}
-	out := watchedWriter{Writer: dst}
-	if err := profile.Copy(&out, in); err != nil || !out.used {
+	out := &watchedWriter{Writer: cmd.OutOrStdout()}
+	if err := o.profile.Copy(out, input); err != nil {
 		return err
 	}
-	_, err := io.WriteString(dst, "\n")
+	if o.profile == clean.Default && out.used {
+		_, err = io.WriteString(out, "\n")
+	}
 	return err
 }
 
+// A watchedWriter knows whether anything was written to it.
 type watchedWriter struct {
 	io.Writer
 	used bool

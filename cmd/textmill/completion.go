@@ -1,80 +1,66 @@
 package main
 
 import (
-	"context"
 	"fmt"
-	"io"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
 
-func completionCommand() command {
-	return command{
-		name: "completion", arguments: "bash|zsh|fish", summary: "print a script that completes commands and flags",
-		about: "Prints the completion script for a shell. Load it from the shell's start-up file.",
-		examples: []string{
-			"source <(textmill completion bash)",
-			"source <(textmill completion zsh)",
-			"textmill completion fish > ~/.config/fish/completions/textmill.fish",
-		},
-		setup: func(*flagGroups) action {
-			return func(_ context.Context, con console, args []string) error {
-				switch strings.Join(args, " ") {
-				case "bash":
-					completeBash(con.stdout)
-				case "zsh":
-					fmt.Fprintln(con.stdout, "(( $+functions[compdef] )) || { autoload -U compinit && compinit }\nautoload -U bashcompinit && bashcompinit")
-					completeBash(con.stdout)
-				case "fish":
-					completeFish(con.stdout)
-				default:
-					return usagef("name a shell: bash, zsh or fish")
-				}
-				return nil
-			}
-		},
-	}
+// bashEpilogue replaces the one function for which cobra's script needs the bash-completion package.
+// The script evaluates the words, so a line with a redirection is left to bash: it would empty the file.
+const bashEpilogue = `
+__textmill_init_completion() {
+    local line=${COMP_LINE:0:COMP_POINT}
+    [[ $line != *[\<\>]* ]] || return
+    read -ra words <<< "$line"
+    [[ $line != *' ' ]] || words+=('')
+    cword=$((${#words[@]} - 1))
+    cur=${words[cword]}
+}`
+
+// zshPrologue starts zsh's completion system, unless the user has done so.
+const zshPrologue = `(( $+functions[compdef] )) || { autoload -U compinit && compinit }`
+
+func completionCommand() *cobra.Command {
+	var flags flagGroups
+	return flags.attachTo(&cobra.Command{
+		Use:   "completion [flags] bash|zsh|fish",
+		Short: "print a script that completes commands and flags",
+		Long: `
+Prints the completion script for a shell. Load it from the shell's start-up file.`,
+		Example: `
+  source <(textmill completion bash)
+  source <(textmill completion zsh)
+  textmill completion fish > ~/.config/fish/completions/textmill.fish`,
+		ValidArgs: []string{"bash", "zsh", "fish"},
+		RunE:      printCompletion,
+	})
 }
 
-func completeBash(w io.Writer) {
-	var names []string
-	var values, flagLists strings.Builder
-	for _, c := range commands() {
-		names = append(names, c.name)
-		flags, _ := c.declare()
-		fmt.Fprintf(&flagLists, "    %s,*,-*) words='--%s' ;;\n", c.name, strings.Join(flagNames(flags.all), " --"))
-		flags.all.VisitAll(func(flag *pflag.Flag) {
-			if choices := flag.Annotations[choicesKey]; choices != nil {
-				fmt.Fprintf(&values, "    %s,--%s,*) words='%s' ;;\n", c.name, flag.Name, strings.Join(choices, " "))
-			}
-		})
+func printCompletion(cmd *cobra.Command, args []string) error {
+	out := cmd.OutOrStdout()
+	switch strings.Join(args, " ") {
+	case "bash":
+		err := cmd.Root().GenBashCompletionV2(out, false)
+		fmt.Fprintln(out, bashEpilogue)
+		return err
+	case "zsh":
+		fmt.Fprintln(out, zshPrologue)
+		return cmd.Root().GenZshCompletion(out)
+	case "fish":
+		return cmd.Root().GenFishCompletion(out, true)
 	}
-	fmt.Fprintf(w, `_textmill() {
-  local word=${COMP_WORDS[COMP_CWORD]} words=
-  case ${COMP_WORDS[1]},${COMP_WORDS[COMP_CWORD-1]},$word in
-%s%s  esac
-  if [ "$COMP_CWORD" -eq 1 ]; then words='%s help'; fi
-  COMPREPLY=($(compgen -W "$words" -- "$word"))
-}
-complete -o default -F _textmill textmill
-`, &values, &flagLists, strings.Join(names, " "))
+	return usagef("name a shell: bash, zsh or fish")
 }
 
-func completeFish(w io.Writer) {
-	quote := strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace
-	for _, c := range commands() {
-		fmt.Fprintf(w, "complete -c textmill -f -n __fish_use_subcommand -a %s -d '%s'\n", c.name, quote(c.summary))
-		flags, _ := c.declare()
-		flags.all.VisitAll(func(flag *pflag.Flag) {
-			_, usage := pflag.UnquoteUsage(flag)
-			fmt.Fprintf(w, "complete -c textmill -n '__fish_seen_subcommand_from %s' -l %s -d '%s'", c.name, flag.Name, quote(usage))
-			if choices := flag.Annotations[choicesKey]; choices != nil {
-				fmt.Fprintf(w, " -x -a '%s'", strings.Join(choices, " "))
-			} else if flag.NoOptDefVal == "" {
-				fmt.Fprint(w, " -r")
-			}
-			fmt.Fprintln(w)
-		})
-	}
+// completeChoices makes the shell offer the values of the flags that list theirs.
+func completeChoices(cmd *cobra.Command) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if choices := flag.Annotations[choicesKey]; choices != nil {
+			complete := cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)
+			_ = cmd.RegisterFlagCompletionFunc(flag.Name, complete) // It fails only for a flag that is missing or has one.
+		}
+	})
 }

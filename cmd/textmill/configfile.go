@@ -8,62 +8,64 @@ import (
 	"time"
 
 	"github.com/BurntSushi/toml"
-	"github.com/spf13/pflag"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/spf13/cobra"
+
+	"textmill/internal/filetype"
 )
 
-// applyConfigFile sets the flags that the command line left alone. One file can
-// serve several commands, so a key that belongs to another is passed over,
-// and a table such as [build] is for that command alone.
-func applyConfigFile(name string, flags *pflag.FlagSet) error {
+// ownTableKey is the annotation of a flag that a config file sets only from its command's table.
+const ownTableKey = "own-table"
+
+// applyConfigFile sets the flags that the command line left alone, if a file is named. One file can serve several
+// commands, so a key that belongs to another is passed over, and a table such as [build] is for that command alone.
+func applyConfigFile(cmd *cobra.Command, name string) error {
+	if name == "" {
+		return nil
+	}
 	content, err := os.ReadFile(name)
 	if err != nil {
 		return err
 	}
-	if content, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content); err != nil {
-		return err
-	}
-	var settings map[string]any
-	if err := toml.Unmarshal(content, &settings); err != nil {
+	content, _ = filetype.Type{Charset: filetype.UTF8}.Decode(content) // or UTF-16, with a byte order mark
+	var shared map[string]any
+	if err := toml.Unmarshal(content, &shared); err != nil {
 		return fmt.Errorf("%w; write a flag on each line, as in delay = \"2s\"", err)
 	}
-	own, _ := settings[flags.Name()].(map[string]any)
-	for _, c := range commands() {
-		if _, isTable := settings[c.name].(map[string]any); isTable {
-			delete(settings, c.name)
+	own, _ := shared[cmd.Name()].(map[string]any)
+	var allFlags []string
+	for _, command := range cmd.Root().Commands() {
+		allFlags = append(allFlags, flagNames(command)...)
+		if _, isTable := shared[command.Name()].(map[string]any); isTable {
+			delete(shared, command.Name())
 		}
 	}
-	if err := applySettings(own, flags, flagNames(flags), true); err != nil {
+	maps.DeleteFunc(shared, func(key string, _ any) bool {
+		flag := cmd.Flags().Lookup(key)
+		return flag != nil && flag.Annotations[ownTableKey] != nil
+	})
+	if err := applySettings(cmd, own, flagNames(cmd)); err != nil {
 		return err
 	}
-	return applySettings(settings, flags, allFlagNames(), false)
+	return applySettings(cmd, shared, allFlags)
 }
 
-func applySettings(settings map[string]any, flags *pflag.FlagSet, known []string, ownTable bool) error {
+// applySettings sets those of cmd's flags that are not set yet. A key that is not known is an error.
+func applySettings(cmd *cobra.Command, settings map[string]any, known []string) error {
+	known = slices.DeleteFunc(known, func(name string) bool { return name == "config" || name == "help" })
 	for _, key := range slices.Sorted(maps.Keys(settings)) {
-		if !slices.Contains(known, key) || key == "config" || key == "help" {
-			return fmt.Errorf("%q is not a flag; %ssee textmill %s --help", key, didYouMean(key, known, ""), flags.Name())
+		if !slices.Contains(known, key) {
+			return fmt.Errorf("%q is not a flag; %ssee %s --help", key, didYouMean(key, known, ""), cmd.CommandPath())
 		}
-		if flag := flags.Lookup(key); flag == nil || flag.Changed || !ownTable && flag.Annotations[ownTableKey] != nil {
+		if flag := cmd.Flags().Lookup(key); flag == nil || flag.Changed {
 			continue
 		}
 		for _, value := range asArguments(settings[key]) {
-			if err := flags.Set(key, value); err != nil {
+			if err := cmd.Flags().Set(key, value); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
-}
-
-const ownTableKey = "own-table"
-
-// keepToOwnTable marks flags that a config file's top level sets for the corpus, and so not for this command.
-func keepToOwnTable(g *pflag.FlagSet, names ...string) {
-	for _, name := range names {
-		g.Lookup(name).Annotations = map[string][]string{ownTableKey: {"true"}}
-	}
 }
 
 // asArguments spells a value as it would be typed, once for each time that the flag is given.
@@ -83,12 +85,4 @@ func asArguments(value any) (arguments []string) {
 		arguments = []string{fmt.Sprint(value)}
 	}
 	return arguments
-}
-
-func allFlagNames() (names []string) {
-	for _, c := range commands() {
-		flags, _ := c.declare()
-		names = append(names, flagNames(flags.all)...)
-	}
-	return names
 }

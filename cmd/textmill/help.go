@@ -2,98 +2,68 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
 
 const (
 	helpWidth  = 100
-	flagsWidth = 30
+	choicesKey = "choices" // the annotation that lists a flag's values
 )
 
-func printOverview(w io.Writer) {
-	fmt.Fprint(w, "textmill turns web pages into a text corpus.\n\nUsage: textmill COMMAND [flags] ARGUMENT...\n\nCommands:\n")
-	for _, c := range commands() {
-		fmt.Fprintf(w, "  %-11s %s\n", c.name, c.summary)
-	}
-	fmt.Fprint(w, `
-textmill COMMAND --help lists a command's flags, and textmill --version names the release.
+// A flagGroup is the flags under one heading of a command's help. The heading is its name.
+type flagGroup struct{ *pflag.FlagSet }
 
-Examples:
-  textmill build urls.txt -o corpus.jsonl
-  textmill sample corpus.jsonl
-`)
+// choice adds a flag whose values are listed: by its help, in place of the %s in usage, and by shell completion.
+func (g flagGroup) choice(value pflag.Value, name, usage string, choices ...string) {
+	flag := g.VarPF(value, name, "", fmt.Sprintf(usage, english.WordSeries(choices, "or")))
+	flag.Annotations = map[string][]string{choicesKey: choices}
 }
 
-func (c command) printHelp(w io.Writer, flags *flagGroups) {
-	fmt.Fprintf(w, "Usage: %s\n\n%s\n", strings.TrimSpace("textmill "+c.name+" [flags] "+c.arguments), strings.TrimSpace(c.about))
-	for _, group := range flags.groups {
-		fmt.Fprintf(w, "\n%s:\n", group.Name())
-		group.VisitAll(func(flag *pflag.Flag) { printFlag(w, flag) })
+// flagGroups is a command's flags, in the order of its help.
+type flagGroups []flagGroup
+
+// group returns the flags under a heading, for more to be added.
+func (f *flagGroups) group(heading string) flagGroup {
+	if i := slices.IndexFunc(*f, func(g flagGroup) bool { return g.Name() == heading }); i >= 0 {
+		return (*f)[i]
 	}
-	fmt.Fprintf(w, "\nExamples:\n  %s\n", strings.Join(c.examples, "\n  "))
+	g := flagGroup{pflag.NewFlagSet(heading, pflag.ContinueOnError)}
+	g.SortFlags = false
+	*f = append(*f, g)
+	return g
 }
 
-// printFlag lines up all groups alike, and leaves out the "[=true|false]" that pflag puts on every switch.
-func printFlag(w io.Writer, flag *pflag.Flag) {
-	value, usage := pflag.UnquoteUsage(flag)
-	line := "      --" + flag.Name
-	if flag.Shorthand != "" {
-		line = "  -" + flag.Shorthand + ", --" + flag.Name
+// attachTo gives cmd these flags and those that every command has, with their help and completion. It returns cmd.
+func (f *flagGroups) attachTo(cmd *cobra.Command) *cobra.Command {
+	general := f.group("General")
+	configFile := general.String("config", "", "take flags from this TOML `FILE`; those on the command line win")
+	general.BoolP("help", "h", false, "show this help")
+	for _, g := range *f {
+		cmd.Flags().AddFlagSet(g.FlagSet)
 	}
-	if flag.NoOptDefVal == "" {
-		line += " " + value
-	}
-	if !slices.Contains([]string{"", "0", "false", "[]"}, flag.DefValue) {
-		usage += " (default " + flag.DefValue + ")"
-	}
-	line = fmt.Sprintf("%-*s", flagsWidth, line)
-	for word := range strings.FieldsSeq(usage) {
-		if len(line)+1+len(word) > helpWidth {
-			fmt.Fprintln(w, line)
-			line = strings.Repeat(" ", flagsWidth)
+	completeChoices(cmd)
+	cmd.SetHelpFunc(f.printHelp)
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if err := applyConfigFile(cmd, *configFile); err != nil {
+			return usagef("--config %s: %w", *configFile, err)
 		}
-		line += " " + word
+		return nil
 	}
-	fmt.Fprintln(w, line)
+	return cmd
 }
 
-// didYouMean returns a question that names the closest of the known words, or "" if none is close.
-func didYouMean(typed string, known []string, prefix string) string {
-	best, fewest := "", len(typed)/3+1
-	for _, word := range known {
-		edits := editDistance(strings.ToLower(typed), word)
-		if len(typed) >= 3 && (strings.HasPrefix(word, typed) || strings.HasPrefix(typed, word)) {
-			edits = min(edits, 1)
-		}
-		if edits < fewest || edits == fewest && best == "" {
-			best, fewest = word, edits
-		}
+func (f *flagGroups) printHelp(cmd *cobra.Command, _ []string) {
+	const switchSuffix = "[=true|false]" // pflag puts it on every switch
+	out := cmd.OutOrStdout()
+	fmt.Fprintf(out, "Usage: %s\n%s\n", cmd.UseLine(), cmd.Long)
+	for _, g := range *f {
+		flags := strings.ReplaceAll(g.FlagUsagesWrapped(helpWidth), switchSuffix, strings.Repeat(" ", len(switchSuffix)))
+		fmt.Fprintf(out, "\n%s:\n%s", g.Name(), flags)
 	}
-	if best == "" {
-		return ""
-	}
-	return fmt.Sprintf("did you mean %s%s? Or ", prefix, best)
-}
-
-// editDistance counts the insertions, deletions and replacements between two words.
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
+	fmt.Fprintf(out, "\nExamples:%s\n", cmd.Example)
 }

@@ -8,27 +8,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
-	"textmill/corpus"
-)
+	"github.com/spf13/cobra"
 
-func commands() []command {
-	return []command{
-		buildCommand(),
-		cleanCommand(),
-		explainCommand(),
-		discoverCommand(),
-		refineCommand(),
-		sampleCommand(),
-		reportCommand(),
-		workerCommand(),
-		completionCommand(),
-	}
-}
+	"textmill/corpus"
+	"textmill/internal/printable"
+)
 
 // The exit codes.
 const (
@@ -38,38 +27,53 @@ const (
 	exitInterrupted = 130
 )
 
-// A console is the world outside a command.
-type console struct {
-	stdin          io.Reader
-	stdout, stderr io.Writer
-}
+// A usageError is a mistake on the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the process at once.
 	signal.Ignore(syscall.SIGPIPE)
-	con := console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
-	os.Exit(con.exitCode(ctx, dispatch(ctx, con, os.Args[1:])))
+	cobra.MousetrapHelpText = "" // On Windows, cobra would otherwise refuse to run from a shortcut.
+	os.Exit(execute(ctx, rootCommand(), os.Args[1:]))
 }
 
-func (con console) exitCode(ctx context.Context, err error) int {
-	_, misused := errors.AsType[usageError](err)
-	switch {
-	case err == nil || isClosedPipe(err):
+// execute runs a command line, prints its error if it has one, and returns the exit code.
+func execute(ctx context.Context, root *cobra.Command, args []string) int {
+	err := checkDashes(root, args)
+	if err == nil {
+		root.SetArgs(spellAsCommand(args))
+		err = root.ExecuteContext(ctx)
+	}
+	if err == nil || isClosedPipe(err) {
 		return exitOK
-	case ctx.Err() != nil && (errors.Is(err, context.Canceled) || errors.Is(err, context.Cause(ctx))):
+	}
+	canceled := errors.Is(err, context.Canceled) || errors.Is(err, context.Cause(ctx))
+	if canceled && ctx.Err() != nil {
 		return exitInterrupted
 	}
-	fmt.Fprintln(con.stderr, "textmill:", withoutControls(err.Error()))
-	if misused || errors.Is(err, corpus.ErrUsage) {
+	warnf(root, "%v", err)
+	if _, isUsage := errors.AsType[usageError](err); isUsage || errors.Is(err, corpus.ErrUsage) {
 		return exitUsage
 	}
 	return exitFailed
 }
 
+// warnf prints a line on stderr. It may hold a file's name or a server's words, so it is escaped.
+func warnf(cmd *cobra.Command, format string, args ...any) {
+	cmd.PrintErrln("textmill:", printable.Text(fmt.Sprintf(format, args...)))
+}
+
 // isClosedPipe reports whether the reader of our output has gone, as head does.
 func isClosedPipe(err error) bool {
-	const windowsBrokenPipe, windowsNoData = syscall.Errno(109), syscall.Errno(232)
-	write, ok := errors.AsType[*os.PathError](err)
-	return ok && write.Op == "write" && (errors.Is(err, syscall.EPIPE) || os.PathSeparator == '\\' && (errors.Is(err, windowsBrokenPipe) || errors.Is(err, windowsNoData)))
+	if failed, ok := errors.AsType[*os.PathError](err); !ok || failed.Op != "write" {
+		return false
+	}
+	if runtime.GOOS == "windows" {
+		const brokenPipe, noData = syscall.Errno(109), syscall.Errno(232)
+		return errors.Is(err, brokenPipe) || errors.Is(err, noData)
+	}
+	return errors.Is(err, syscall.EPIPE)
 }

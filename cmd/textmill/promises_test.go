@@ -42,11 +42,11 @@ func TestThePublicSurfaceOnlyGrows(t *testing.T) {
 }
 
 func commandSurface() (lines []string) {
-	for _, c := range commands() {
-		flags, _ := c.declare()
-		flags.all.VisitAll(func(flag *pflag.Flag) {
-			name := "flag " + c.name + " --" + flag.Name
-			if lines = append(lines, name); flag.Shorthand != "" {
+	for _, cmd := range rootCommand().Commands() {
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+			name := "flag " + cmd.Name() + " --" + flag.Name
+			lines = append(lines, name)
+			if flag.Shorthand != "" {
 				lines = append(lines, name+" -"+flag.Shorthand)
 			}
 			for _, choice := range flag.Annotations[choicesKey] {

@@ -9,11 +9,12 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"textmill/corpus"
 )
 
-// describe answers "what happened?".
+// describe returns the lines that end a run: what was kept, what was not, and where to look.
 func describe(s corpus.Summary, output string, took time.Duration) string {
 	rejected := 0
 	for _, count := range s.Rejects {
@@ -25,15 +26,15 @@ func describe(s corpus.Summary, output string, took time.Duration) string {
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s kept (%s), %s rejected, in %s -> %s\n",
-		grouped(s.Kept), plural(s.Words, "word"), grouped(rejected), took.Round(precision), cmp.Or(output, "stdout"))
+		number(s.Kept), plural(s.Words, "word"), number(rejected), took.Round(precision), cmp.Or(output, "stdout"))
 	if rejected > 0 {
 		fmt.Fprintf(&text, "%s  %s\n", byReason(s.Rejects), whereToLook(s))
 	}
 	if s.Retryable > 0 && output != "" {
-		fmt.Fprintf(&text, "  run again to retry %s of the rejects\n", grouped(s.Retryable))
+		fmt.Fprintf(&text, "  run again to retry %s of the rejects\n", number(s.Retryable))
 	}
 	if s.Earlier > 0 {
-		fmt.Fprintf(&text, "  %s of these came from earlier runs\n", grouped(s.Earlier))
+		fmt.Fprintf(&text, "  %s of these came from earlier runs\n", number(s.Earlier))
 	}
 	if s.Skipped > 0 {
 		fmt.Fprintf(&text, "  skipped %s that held no page or archive\n", plural(s.Skipped, "file"))
@@ -43,16 +44,18 @@ func describe(s corpus.Summary, output string, took time.Duration) string {
 
 // byReason lists the commonest reason first, in lines that fit a terminal.
 func byReason(rejects map[string]int) string {
-	reasons := slices.SortedFunc(maps.Keys(rejects), func(a, b string) int { return cmp.Or(rejects[b]-rejects[a], cmp.Compare(a, b)) })
-	lines := []string{""}
-	for _, reason := range reasons {
-		item := fmt.Sprintf("  %s %s ", grouped(rejects[reason]), reason)
-		if len(lines[len(lines)-1])+len(item) > 80 {
-			lines = append(lines, "")
+	const width = 80
+	commonestFirst := func(a, b string) int { return cmp.Or(rejects[b]-rejects[a], cmp.Compare(a, b)) }
+	var lines, line string
+	for _, reason := range slices.SortedFunc(maps.Keys(rejects), commonestFirst) {
+		item := fmt.Sprintf("  %s %s ", number(rejects[reason]), reason)
+		if len(line)+len(item) > width {
+			lines += strings.TrimSuffix(line, " ") + "\n"
+			line = ""
 		}
-		lines[len(lines)-1] += item
+		line += item
 	}
-	return strings.ReplaceAll(strings.Join(lines, "\n")+"\n", " \n", "\n")
+	return lines + strings.TrimSuffix(line, " ") + "\n"
 }
 
 func whereToLook(s corpus.Summary) string {
@@ -71,11 +74,6 @@ func coverage(sites map[string]int) string {
 		sites["link"], sites["text"], sites["probe"], sites["sitemap"], sites[""])
 }
 
-func grouped(number int) string { return humanize.Comma(int64(number)) }
+func number(n int) string { return humanize.Comma(int64(n)) }
 
-func plural(number int, noun string) string {
-	if number != 1 {
-		noun += "s"
-	}
-	return grouped(number) + " " + noun
-}
+func plural(n int, noun string) string { return english.Plural(n, noun, "") }

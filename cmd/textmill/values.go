@@ -15,10 +15,9 @@ import (
 	"textmill/clean"
 )
 
-// A value is a flag's parser. shown is the default that help gives: the field
-// itself stays zero, which package corpus reads as its default.
+// A value is a flag's parser.
 type value struct {
-	shown string
+	shown string // the default that help gives; the field stays zero, which package corpus reads as its default
 	set   func(text string) error
 }
 
@@ -26,12 +25,18 @@ func (v value) String() string        { return v.shown }
 func (v value) Set(text string) error { return v.set(strings.TrimSpace(text)) }
 func (v value) Type() string          { return "value" }
 
-// Whether a number may be zero. Package corpus takes a negative number for that.
+// A repeatable value adds to its field each time. Its type tells shell completion to offer the flag again.
+type repeatable struct{ value }
+
+func (repeatable) Type() string { return "stringArray" }
+
+// Whether a number may be zero.
 const (
 	aboveZero = false
 	orZero    = true
 )
 
+// assign stores a number that is in range. Zero is stored as -1, since package corpus reads 0 as its default.
 func assign[T int | int64 | time.Duration](to *T, number T, zeroAllowed bool) error {
 	switch {
 	case number > 0:
@@ -80,13 +85,14 @@ func size(to *int64, shown string) pflag.Value {
 }
 
 func date(to *time.Time) pflag.Value {
-	return value{"", func(text string) (err error) {
-		if *to, err = time.Parse(time.RFC3339, text); err != nil {
-			if *to, err = time.Parse("2006-1-2", text); err != nil {
-				return errors.New("write a date as YYYY-MM-DD")
+	return value{"", func(text string) error {
+		for _, layout := range []string{time.RFC3339, "2006-1-2"} {
+			if parsed, err := time.Parse(layout, text); err == nil {
+				*to = parsed
+				return nil
 			}
 		}
-		return nil
+		return errors.New("write a date as YYYY-MM-DD")
 	}}
 }
 
@@ -97,17 +103,24 @@ func profile(to *clean.Profile, shown string) pflag.Value {
 	}}
 }
 
-// words takes names with commas between them, and may be repeated.
-func words(to *[]string, shown string) pflag.Value {
+func word(to *string, shown string) pflag.Value {
 	return value{shown, func(text string) error {
-		*to = append(*to, strings.Fields(strings.ReplaceAll(strings.ToLower(text), ",", " "))...)
+		*to = text
 		return nil
 	}}
 }
 
-// numbers takes NAME=NUMBER pairs with commas between them, and may be repeated.
+// words takes names with commas between them.
+func words(to *[]string, shown string) pflag.Value {
+	return repeatable{value{shown, func(text string) error {
+		*to = append(*to, strings.Fields(strings.ReplaceAll(strings.ToLower(text), ",", " "))...)
+		return nil
+	}}}
+}
+
+// numbers takes NAME=NUMBER pairs with commas between them.
 func numbers(to *map[string]float64, example string) pflag.Value {
-	return value{"", func(text string) error {
+	return repeatable{value{"", func(text string) error {
 		for pair := range strings.SplitSeq(text, ",") {
 			name, digits, _ := strings.Cut(pair, "=")
 			number, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
@@ -120,11 +133,11 @@ func numbers(to *map[string]float64, example string) pflag.Value {
 			(*to)[strings.TrimSpace(name)] = number
 		}
 		return nil
-	}}
+	}}}
 }
 
 func header(to *http.Header) pflag.Value {
-	return value{"", func(text string) error {
+	return repeatable{value{"", func(text string) error {
 		name, content, ok := strings.Cut(text, ":")
 		if !ok {
 			return errors.New(`write "Name: value"`)
@@ -134,5 +147,5 @@ func header(to *http.Header) pflag.Value {
 		}
 		to.Add(strings.TrimSpace(name), strings.TrimSpace(content))
 		return nil
-	}}
+	}}}
 }
