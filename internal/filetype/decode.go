@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"io"
 	"mime"
+	"regexp"
+	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
@@ -53,15 +56,67 @@ func (t Type) NewReader(r io.Reader) io.Reader {
 	if encoding == nil {
 		encoding = unicode.UTF8
 	}
-	return transform.NewReader(r, unicode.BOMOverride(encoding.NewDecoder()))
+	// BOMOverride passes on what follows the mark of UTF-8 unchecked.
+	return transform.NewReader(r, transform.Chain(unicode.BOMOverride(encoding.NewDecoder()), unicode.UTF8.NewDecoder()))
 }
 
-// plainCharset returns the charset of the kinds of text for which the sniffing library names none, such as CSV.
-func plainCharset(head []byte) string {
-	head = bytes.TrimLeftFunc(head, func(r rune) bool { return r < utf8.RuneSelf })
-	if len(head) < utf8.UTFMax { // too little to tell, and perhaps a character that is cut off
-		return UTF8
+// Misread reports whether a piece of the decoded text shows that it was in another encoding:
+// it holds U+FFFD, or it is UTF-8 that was read as Windows-1252.
+func (t Type) Misread(text string) bool {
+	if utf8.RuneCountInString(text) == len(text) {
+		return !utf8.ValidString(text)
 	}
-	_, name, _ := charset.DetermineEncoding(head, "")
+	if strings.ContainsRune(text, utf8.RuneError) {
+		return true
+	}
+	encoding, name := charset.Lookup(t.Charset)
+	if name != "windows-1252" {
+		return false
+	}
+	original, err := encoding.NewEncoder().String(text)
+	return err == nil && utf8.ValidString(original)
+}
+
+// textCharset returns the charset of the kinds of text for which the sniffing library names none,
+// such as CSV and RSS. Valid UTF-8 counts for more than a declaration, which is often wrong.
+func textCharset(text []byte) string {
+	beyondASCII := bytes.TrimLeftFunc(text, func(r rune) bool { return r < utf8.RuneSelf })
+	declared := xmlCharset(text)
+	switch {
+	case len(beyondASCII) == 0:
+		return cmp.Or(declared, UTF8)
+	case startsAsUTF8(beyondASCII):
+		return UTF8
+	case declared != "":
+		return declared
+	}
+	_, name, _ := charset.DetermineEncoding(text, "")
+	return name
+}
+
+// startsAsUTF8 allows for a last character that is cut off.
+func startsAsUTF8(text []byte) bool {
+	for head := text[:min(len(text), HeadSize)]; utf8.FullRune(head); {
+		r, size := utf8.DecodeRune(head)
+		if r == utf8.RuneError && size == 1 {
+			return false
+		}
+		head = head[size:]
+	}
+	return true
+}
+
+var xmlDeclaration = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<\?xml [^>]*encoding *= *["']([^"']+)`) })
+
+// xmlCharset returns the encoding that an XML declaration names (XML §4.3.3), or "".
+func xmlCharset(text []byte) string {
+	match := xmlDeclaration().FindSubmatch(text[:min(len(text), HeadSize)])
+	if match == nil {
+		return ""
+	}
+	_, name := charset.Lookup(string(match[1]))
+	if !Known(name) || strings.HasPrefix(name, "utf-16") { // In UTF-16 the declaration would not have matched.
+		return ""
+	}
 	return name
 }

@@ -3,6 +3,7 @@ package filetype
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"mime"
 	"slices"
@@ -17,6 +18,26 @@ const (
 	Text   = "text/plain"
 	Binary = "application/octet-stream" // also UTF-16 without a byte order mark
 	UTF32  = "text/x-utf-32"            // which browsers do not read, and nor do we
+)
+
+// The media types of files that get advice of their own.
+const (
+	ARC     = "application/x-internet-archive"
+	Bzip2   = "application/x-bzip2"
+	DOC     = "application/msword"
+	DOCX    = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+	MHTML   = "multipart/related"
+	Numbers = "application/vnd.apple.numbers"
+	ODS     = "application/vnd.oasis.opendocument.spreadsheet"
+	ODT     = "application/vnd.oasis.opendocument.text"
+	Pages   = "application/vnd.apple.pages"
+	Parquet = "application/vnd.apache.parquet"
+	RTF     = "text/rtf"
+	Tar     = "application/x-tar"
+	XLS     = "application/vnd.ms-excel"
+	XLSX    = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+	XZ      = "application/x-xz"
+	ZIP     = "application/zip"
 )
 
 // HeadSize is how much of a file decides its type.
@@ -52,6 +73,12 @@ func saysNothing(media string) bool {
 // Sniff returns the type that the start of a file shows. Only text has a charset.
 func Sniff(head []byte) Type {
 	head = head[:min(len(head), HeadSize)]
+	switch { // The library does not know these.
+	case bytes.HasPrefix(head, []byte("filedesc://")):
+		return Type{Media: ARC}
+	case bytes.HasPrefix(head, []byte("From: <Saved by")), bytes.HasPrefix(head, []byte("MIME-Version:")):
+		return Type{Media: MHTML}
+	}
 	found := mimetype.Detect(head)
 	if found.Is(Binary) {
 		found = mimetype.Detect(withoutStrayControls(head))
@@ -62,11 +89,45 @@ func Sniff(head []byte) Type {
 		sniffed = Type{Media: UTF32}
 	case sniffed.Media == "":
 		sniffed.Media = Binary
+	case !isText(found) && onlyStartsLikeBinary(head):
+		sniffed = Type{Media: Text, Charset: textCharset(head)}
 	case sniffed.Charset == "" && isText(found):
-		sniffed.Charset = plainCharset(head)
+		sniffed.Charset = textCharset(head)
 	}
 	return sniffed
 }
+
+// SniffText is Sniff for a list or a feed. Their first letter beyond ASCII may come late,
+// so all of content counts for the charset.
+func SniffText(content []byte) Type {
+	found := Sniff(content)
+	if found.IsText() {
+		found.Charset = textCharset(content)
+	}
+	return found
+}
+
+// WithExtension names the office files whose start shows only their container.
+func (t Type) WithExtension(extension string) Type {
+	if t.Media != ZIP && t.Media != "application/x-ole-storage" {
+		return t
+	}
+	byExtension := map[string]string{
+		".doc": DOC, ".docx": DOCX, ".odt": ODT, ".pages": Pages,
+		".xls": XLS, ".xlsx": XLSX, ".xlsm": XLSX, ".ods": ODS, ".numbers": Numbers,
+	}
+	return Type{Media: cmp.Or(byExtension[extension], t.Media)}
+}
+
+// onlyStartsLikeBinary recognizes text that holds a binary format's signature by chance, such as
+// a table that starts with "MZ," or a page about "%PDF-". Binary data has control characters.
+func onlyStartsLikeBinary(head []byte) bool {
+	const shortestBinary = 16
+	isPDFOrPostScript := bytes.HasPrefix(bytes.TrimSpace(head), []byte("%")) // which can do without them
+	return len(head) >= shortestBinary && !isPDFOrPostScript && !slices.ContainsFunc(head, isControl)
+}
+
+func isControl(b byte) bool { return b < ' ' && strings.IndexByte("\t\n\f\r\x1b", b) < 0 }
 
 func isText(found *mimetype.MIME) bool {
 	return found != nil && (found.Is(Text) || isText(found.Parent()))
@@ -89,7 +150,6 @@ func (t Type) Describe() string {
 // withoutStrayControls removes control characters, if they are few. The library takes a file
 // with a single one for binary, but real pages have them, and Windows ends files with Ctrl-Z.
 func withoutStrayControls(head []byte) []byte {
-	isControl := func(b byte) bool { return b < ' ' && strings.IndexByte("\t\n\f\r\x1b", b) < 0 }
 	text := slices.DeleteFunc(slices.Clone(head), isControl)
 	if len(head)-len(text) > 1+len(head)/100 {
 		return head

@@ -32,6 +32,11 @@ func TestOf(t *testing.T) {
 		{"prose with a comma in each line", "", "Slowly, it turns.\nAt night, it rests.\n", Text},
 		{"prose that starts like a picture", "text/plain", "BMW makes no water wheels.", Text},
 		{"prose that starts like music", "text/plain", "ID3 tags name the song.", Text},
+		{"a table that starts like a program", "", "MZ,Mozambique\nNA,Namibia\n", Text},
+		{"a page about PDF", "text/html", page + " A file starts with %PDF-1.7.", HTML},
+		{"a PDF that starts as text", "", "%PDF-1.4\n1 0 obj\n<< /Type /Catalog >>\n", "application/pdf"},
+		{"MHTML", "", "From: <Saved by Blink>\r\nSubject: Mill\r\n", MHTML},
+		{"ARC", "", "filedesc://a.arc 0.0.0.0 20080430204825 text/plain 77\n", ARC},
 		{"JSON", "", `{"text": "<p>Mill</p>"}`, "application/json"},
 		{"PDF served as a page", "text/html", "%PDF-1.7\n", "application/pdf"},
 		{"a picture served as a page", "text/html", "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "image/png"},
@@ -69,12 +74,59 @@ func TestNewReader(t *testing.T) {
 	for content, want := range map[string]string{
 		rows + "M\xfchle,2\n":       rows + "Mühle,2\n",
 		rows + "Mühle,2\n":          rows + "Mühle,2\n",
+		"mill,1\ncaf\xe9,2":         "mill,1\ncafé,2",
+		"\ufeffM\xfchle,2\n":        "M\ufffdhle,2\n",
 		"\ufeffMühle,2\n":           "Mühle,2\n",
 		"\xff\xfe" + wide("mill,1"): "mill,1",
 	} {
 		text, err := io.ReadAll(Sniff([]byte(content)).NewReader(strings.NewReader(content)))
 		if string(text) != want || err != nil {
 			t.Errorf("%q gives %q, %v", content, text, err)
+		}
+	}
+}
+
+func TestSniffText(t *testing.T) {
+	late := strings.Repeat("mill\n", 2000)
+	rss := func(label string) string { return `<?xml version="1.0" encoding="` + label + `"?><rss>` + late }
+	for _, c := range []struct{ name, content, want string }{
+		{"late Western text", late + "caf\xe9\n", "café\n"},
+		{"late UTF-8", late + "café", "café"},
+		{"UTF-16", "\xff\xfe" + wide(late), "mill\n"},
+		{"a declared encoding", rss("windows-1251") + "\xec\xe5\xeb", "мел"},
+		{"UTF-8 that is declared as Western", rss("ISO-8859-1") + "café", "café"},
+		{"Western text that is declared as UTF-16", rss("utf-16") + "caf\xe9.", "café."},
+		{"a stray byte in declared UTF-8", rss("utf-8") + "caf\xe9 café", "caf\ufffd café"},
+	} {
+		content := []byte(c.content)
+		if text, _ := SniffText(content).Decode(content); !strings.HasSuffix(string(text), c.want) {
+			t.Errorf("%s ends in %q, want %q", c.name, text[len(text)-20:], c.want)
+		}
+	}
+}
+
+func TestMisread(t *testing.T) {
+	for _, c := range []struct {
+		charset, text string
+		want          bool
+	}{
+		{"latin1", "mill", false},
+		{"latin1", "Mühle", false},
+		{"latin1", "MÃ¼hle", true},
+		{UTF8, "MÃ¼hle", false},
+		{UTF8, "M\ufffdhle", true},
+		{"", "M\xfchle", true},
+	} {
+		if got := (Type{Charset: c.charset}).Misread(c.text); got != c.want {
+			t.Errorf("%q in %s: %t", c.text, c.charset, got)
+		}
+	}
+}
+
+func TestAnExtensionOnlyNamesAContainer(t *testing.T) {
+	for content, want := range map[string]string{"PK\x03\x04": DOCX, page: HTML} {
+		if got := Sniff([]byte(content)).WithExtension(".docx"); got.Media != want {
+			t.Errorf("%q is %s, want %s", content, got.Media, want)
 		}
 	}
 }
