@@ -10,7 +10,7 @@ import (
 
 // OptOut returns a reject if a response's headers forbid text mining.
 func OptOut(header http.Header, agent string) *doc.Reject {
-	if hasDirective(header, agent, "noai") {
+	if slices.Contains(directives(header, agent), "noai") {
 		return doc.Rejectf(doc.OptOut, "the page opts out of text mining with X-Robots-Tag: noai")
 	}
 	if strings.TrimSpace(header.Get("Tdm-Reservation")) == "1" {
@@ -21,27 +21,27 @@ func OptOut(header http.Header, agent string) *doc.Reject {
 
 // NoFollow reports whether a response's headers ask that its links be left alone.
 func NoFollow(header http.Header, agent string) bool {
-	return hasDirective(header, agent, "nofollow", "none")
+	found := directives(header, agent)
+	return slices.Contains(found, "nofollow") || slices.Contains(found, "none")
 }
 
-// hasDirective searches X-Robots-Tag, where "name:" confines the rest of a line to that agent.
-func hasDirective(header http.Header, agent string, wanted ...string) bool {
+// directives returns those in X-Robots-Tag that apply to an agent. "name:" confines the rest of a line to that agent.
+func directives(header http.Header, agent string) (found []string) {
 	for _, line := range header.Values("X-Robots-Tag") {
 		applies := true
 		for item := range strings.SplitSeq(strings.ToLower(line), ",") {
-			if name, rest, scoped := strings.Cut(item, ":"); scoped {
+			if name, rest, hasColon := strings.Cut(item, ":"); hasColon {
 				name = strings.TrimSpace(name)
 				if name == "unavailable_after" || strings.HasPrefix(name, "max-") || strings.Contains(name, " ") {
-					continue // A directive with a value, or the time in one.
+					continue // It is a directive with a value, or the time of day in one.
 				}
-				applies, item = name == "*" || productToken(name) == productToken(agent), rest
+				applies = name == "*" || productToken(name) == productToken(agent)
+				item = rest
 			}
-			for word := range strings.FieldsFuncSeq(item, func(r rune) bool { return r == ' ' || r == ';' || r == '\t' }) {
-				if applies && slices.Contains(wanted, word) {
-					return true
-				}
+			if applies {
+				found = append(found, strings.FieldsFunc(item, func(r rune) bool { return r == ' ' || r == ';' || r == '\t' })...)
 			}
 		}
 	}
-	return false
+	return found
 }

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"textmill/corpus/internal/charset"
+	"textmill/internal/filetype"
 )
 
 const (
@@ -37,9 +37,10 @@ type rule struct {
 
 // A group gathers all the records that address one agent (§2.2.1).
 type group struct {
-	open, seen bool
-	rules      []rule
-	delay      time.Duration
+	named  bool // by a User-agent line anywhere
+	active bool // the lines being read are for this agent
+	rules  []rule
+	delay  time.Duration
 }
 
 // Parse returns the rules for a User-Agent, whose first token chooses the group.
@@ -48,21 +49,22 @@ func Parse(body []byte, agent string) *Rules {
 		token         = productToken(agent)
 		own, everyone group
 		sitemaps      []string
-		inRules       bool
+		afterRule     bool
 	)
-	for line := range bytes.FieldsFuncSeq(trim(body), func(r rune) bool { return r == '\n' || r == '\r' }) {
+	for line := range strings.FieldsFuncSeq(toText(body), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		switch key, value := splitLine(line); key {
 		case "user-agent", "useragent", "user agent":
-			if inRules {
-				own.open, everyone.open, inRules = false, false, false
+			if afterRule { // A new group starts.
+				own.active, everyone.active = false, false
+				afterRule = false
 			}
 			if value == "*" || strings.HasPrefix(value, "* ") {
-				everyone.open, everyone.seen = true, true
+				everyone.named, everyone.active = true, true
 			} else if token != "" && productToken(value) == token {
-				own.open, own.seen = true, true
+				own.named, own.active = true, true
 			}
 		case "allow", "disallow", "dissallow", "dissalow", "disalow", "diasllow", "disallaw":
-			inRules = true
+			afterRule = true
 			own.addRule(value, key == "allow")
 			everyone.addRule(value, key == "allow")
 		case "crawl-delay": // §2.2.4: other records do not end a group.
@@ -70,15 +72,14 @@ func Parse(body []byte, agent string) *Rules {
 			everyone.setDelay(value)
 		case "sitemap", "site-map":
 			if value != "" {
-				sitemaps = append(sitemaps, value)
+				sitemaps = append(sitemaps, strings.Clone(value)) // Or the cache would keep the whole file.
 			}
 		}
 	}
-	if !own.seen {
+	if !own.named {
 		own = everyone
 	}
-	// §2.2.2: the longest match wins, and Allow wins a tie.
-	slices.SortFunc(own.rules, func(a, b rule) int { return cmp.Compare(b.rank(), a.rank()) })
+	slices.SortFunc(own.rules, func(a, b rule) int { return cmp.Compare(b.precedence(), a.precedence()) })
 	return &Rules{Delay: own.delay, Sitemaps: sitemaps, rules: slices.Clone(own.rules)}
 }
 
@@ -88,15 +89,12 @@ func (r *Rules) Allows(pathAndQuery string) bool {
 		return true
 	}
 	path := canonical(cmp.Or(pathAndQuery, "/"), "*$")
-	for _, rule := range r.rules {
-		if matches(rule.pattern, path) {
-			return rule.allow
-		}
-	}
-	return true
+	first := slices.IndexFunc(r.rules, func(candidate rule) bool { return matches(candidate.pattern, path) })
+	return first < 0 || r.rules[first].allow
 }
 
-func (r rule) rank() int {
+// precedence follows §2.2.2: the longest match wins, and Allow wins a tie.
+func (r rule) precedence() int {
 	if r.allow {
 		return 2*len(r.pattern) + 1
 	}
@@ -104,7 +102,7 @@ func (r rule) rank() int {
 }
 
 func (g *group) addRule(value string, allow bool) {
-	if !g.open || value == "" {
+	if !g.active || value == "" {
 		return
 	}
 	value, anchored := strings.CutSuffix(value, "$")
@@ -115,48 +113,48 @@ func (g *group) addRule(value string, allow bool) {
 	g.rules = append(g.rules, rule{pattern, allow})
 }
 
+// setDelay keeps the first one: a later one, in a group without rules of its own, is meant for another agent.
 func (g *group) setDelay(value string) {
-	// The first one stands: a later one, in a group without rules of its own, is meant for another agent.
-	if seconds, err := strconv.ParseFloat(value, 64); err == nil && g.open && g.delay == 0 && seconds > 0 {
+	seconds, err := strconv.ParseFloat(value, 64)
+	if err == nil && seconds > 0 && g.active && g.delay == 0 {
 		g.delay = time.Duration(min(seconds, maxDelay.Seconds()) * float64(time.Second))
 	}
 }
 
-// trim drops a byte order mark, even a partial one, and the line that MaxSize cuts.
-func trim(body []byte) []byte {
+// toText drops the line that MaxSize cuts, and a byte order mark, even a partial one.
+func toText(body []byte) string {
 	if len(body) >= MaxSize {
 		body = body[:bytes.LastIndexAny(body[:MaxSize], "\r\n")+1]
 	}
-	body = charset.Narrow(body) // §2.3 asks for UTF-8, but rules that were saved as UTF-16 are meant all the same.
+	// Rules that were saved as UTF-16 are meant all the same. Any others are matched byte for byte (§2.2.2).
+	if found := filetype.Sniff(body); strings.HasPrefix(found.Charset, "utf-16") {
+		body, _ = found.Decode(body)
+	}
 	for _, mark := range []byte("\ufeff") {
 		body = bytes.TrimPrefix(body, []byte{mark})
 	}
-	return body
+	return string(body)
 }
 
-func splitLine(line []byte) (key, value string) {
-	line, _, _ = bytes.Cut(line, []byte("#"))
-	before, after, found := bytes.Cut(line, []byte(":"))
-	if !found {
-		words := bytes.Fields(line)
+// splitLine returns a line's key in lower case, and its value. Two words may lack the colon.
+func splitLine(line string) (key, value string) {
+	line, _, _ = strings.Cut(line, "#")
+	key, value, hasColon := strings.Cut(line, ":")
+	if !hasColon {
+		words := strings.Fields(line)
 		if len(words) != 2 {
 			return "", ""
 		}
-		before, after = words[0], words[1]
+		key, value = words[0], words[1]
 	}
-	return strings.ToLower(string(bytes.TrimSpace(before))), string(bytes.TrimSpace(after))
+	return strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
 }
 
 // productToken returns the name at the start of a User-Agent, in lower case.
 func productToken(agent string) string {
 	agent = strings.ToLower(strings.TrimSpace(agent))
-	end := strings.IndexFunc(agent, func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '-' && r != '_'
-	})
-	if end < 0 {
-		return agent
-	}
-	return agent[:end]
+	rest := strings.TrimLeft(agent, "abcdefghijklmnopqrstuvwxyz0123456789-_")
+	return strings.TrimSuffix(agent, rest)
 }
 
 // canonical spells rules and paths alike (§2.2.2): unreserved characters bare, and
@@ -164,22 +162,26 @@ func productToken(agent string) string {
 func canonical(text, special string) string {
 	out := make([]byte, 0, len(text))
 	for i := 0; i < len(text); i++ {
-		c, escaped := text[i], false
+		c := text[i]
+		escape := c <= ' ' || c > '~' || strings.IndexByte("\"%<>\\^`{|}", c) >= 0 || strings.IndexByte(special, c) >= 0
 		if c == '%' && i+2 < len(text) {
-			if n, err := strconv.ParseUint(text[i+1:i+3], 16, 8); err == nil {
-				c, escaped, i = byte(n), true, i+2
+			if code, err := strconv.ParseUint(text[i+1:i+3], 16, 8); err == nil {
+				c = byte(code)
+				escape = !isUnreserved(c)
+				i += 2
 			}
 		}
-		switch {
-		case 'a' <= c|0x20 && c|0x20 <= 'z', '0' <= c && c <= '9', strings.IndexByte("-._~'", c) >= 0:
-			out = append(out, c)
-		case escaped, c <= ' ', c > '~', strings.IndexByte("\"%<>\\^`{|}", c) >= 0, strings.IndexByte(special, c) >= 0:
+		if escape {
 			out = fmt.Appendf(out, "%%%02X", c)
-		default:
+		} else {
 			out = append(out, c)
 		}
 	}
 	return string(out)
+}
+
+func isUnreserved(c byte) bool {
+	return strings.IndexByte("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~'", c) >= 0
 }
 
 // matches applies a pattern with * and a final $ (§2.2.3). The earliest place
@@ -189,7 +191,8 @@ func matches(pattern, path string) bool {
 	piece, pattern, more := strings.Cut(pattern, "*")
 	path, ok := strings.CutPrefix(path, piece)
 	for ok && more {
-		if piece, pattern, more = strings.Cut(pattern, "*"); anchored && !more {
+		piece, pattern, more = strings.Cut(pattern, "*")
+		if anchored && !more {
 			return strings.HasSuffix(path, piece)
 		}
 		_, path, ok = strings.Cut(path, piece)

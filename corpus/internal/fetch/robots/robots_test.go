@@ -26,6 +26,9 @@ func TestAllows(t *testing.T) {
 		{all + "Disallow: /a$b", "/a", "/a$b"},
 		{all + "Disallow: /a%2Ab", "/axb", "/a*b"},
 		{all + "Disallow: /grün", "/grun", "/gr%c3%bcn"},
+		{all + "Disallow: /gr\xfcn", "/grun", "/gr%FCn"},
+		{all + "# gr\xfcn\nDisallow: /grün", "/grun", "/gr%c3%bcn"},
+		{"\ufeff" + all + "Disallow: /a", "/b", "/a"},
 		{all + "Disallow: /%7Ea b|", "/~a", "/~a%20b%7C"},
 		{all + "Disallow: /a%2fb", "/a/b", "/a%2Fb"},
 		{"\xef\xbbuser-agent *\rDISALLOW : /a # why\r", "/b", "/a"},
@@ -37,7 +40,8 @@ func TestAllows(t *testing.T) {
 		{all + "Disallow: /a\n#" + strings.Repeat("-", MaxSize-40) + "\nDisallow: /beyond/the/limit", "/beyond/the/limit", "/a"},
 	} {
 		rules := Parse([]byte(c.text), agent)
-		if !rules.Allows(c.allowed) || c.refused != "" && rules.Allows(c.refused) {
+		allowsTooMuch := c.refused != "" && rules.Allows(c.refused)
+		if !rules.Allows(c.allowed) || allowsTooMuch {
 			t.Errorf("%.90q should allow %s and refuse %s", c.text, c.allowed, c.refused)
 		}
 	}
@@ -66,7 +70,8 @@ func TestDelayAndSitemaps(t *testing.T) {
 
 func TestMatchesAgreesWithRegexp(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		pattern, path := rapid.StringMatching(`[ab*]{0,6}\$?`).Draw(t, "pattern"), rapid.StringMatching(`[ab]{0,8}`).Draw(t, "path")
+		pattern := rapid.StringMatching(`[ab*]{0,6}\$?`).Draw(t, "pattern")
+		path := rapid.StringMatching(`[ab]{0,8}`).Draw(t, "path")
 		if want := regexp.MustCompile("^" + strings.ReplaceAll(pattern, "*", ".*")).MatchString(path); matches(pattern, path) != want {
 			t.Errorf("want %t", want)
 		}
@@ -74,7 +79,8 @@ func TestMatchesAgreesWithRegexp(t *testing.T) {
 }
 
 func TestHeaders(t *testing.T) {
-	for tag, want := range map[string][2]bool{
+	type verdict struct{ optOut, noFollow bool }
+	for tag, want := range map[string]verdict{
 		"NoAI":                                    {true, false},
 		"noimageai, nofollow":                     {false, true},
 		"none":                                    {false, true},
@@ -84,8 +90,8 @@ func TestHeaders(t *testing.T) {
 		"unavailable_after: Fri, 1 May 1:00,noai": {true, false},
 	} {
 		header := http.Header{"X-Robots-Tag": {"thirdbot: none", tag}}
-		if got := [2]bool{OptOut(header, agent) != nil, NoFollow(header, agent)}; got != want {
-			t.Errorf("%s: opt-out and nofollow are %v", tag, got)
+		if got := (verdict{OptOut(header, agent) != nil, NoFollow(header, agent)}); got != want {
+			t.Errorf("%s: got %+v", tag, got)
 		}
 	}
 	if OptOut(http.Header{"Tdm-Reservation": {"1"}}, agent) == nil || OptOut(http.Header{"Tdm-Reservation": {"0"}}, agent) != nil {
@@ -104,8 +110,10 @@ func FuzzParse(f *testing.F) {
 }
 
 func TestRulesSavedAsUTF16Hold(t *testing.T) {
-	body := "\xff\xfe" + strings.Join(strings.Split("User-agent: *\r\nDisallow: /a", ""), "\x00") + "\x00"
-	if rules := Parse([]byte(body), "textmill"); rules.Allows("/a") || !rules.Allows("/b") {
-		t.Errorf("got %+v", rules)
+	spaced := strings.Join(strings.Split("User-agent: *\r\nDisallow: /a", ""), "\x00")
+	for _, body := range []string{"\xff\xfe" + spaced + "\x00", "\xfe\xff\x00" + spaced} {
+		if rules := Parse([]byte(body), "textmill"); rules.Allows("/a") || !rules.Allows("/b") {
+			t.Errorf("%q gave %+v", body, rules)
+		}
 	}
 }

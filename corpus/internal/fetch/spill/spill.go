@@ -16,10 +16,10 @@ const blockSize = 2 << 10
 type File struct {
 	scratch *store.Scratch
 	size    int64
-	blocks  int // written and not yet read
+	unread  int // blocks; when there are none, the file is written from its start again
 }
 
-// A Queue keeps its two ends in memory. The zero value is empty.
+// A Queue keeps its two ends in memory, as items that each follow their length. The zero value is empty.
 type Queue struct {
 	head, tail []byte
 	middle     []block
@@ -34,41 +34,44 @@ type block struct {
 func (q *Queue) Empty() bool { return len(q.head) == 0 && len(q.tail) == 0 && len(q.middle) == 0 }
 
 // Push adds a copy of item to q.
-func (f *File) Push(q *Queue, item []byte) (err error) {
-	q.tail = append(binary.AppendUvarint(q.tail, uint64(len(item))), item...)
+func (f *File) Push(q *Queue, item []byte) error {
+	q.tail = binary.AppendUvarint(q.tail, uint64(len(item)))
+	q.tail = append(q.tail, item...)
 	if len(q.tail) < blockSize {
 		return nil
 	}
 	if f.scratch == nil {
-		if f.scratch, err = store.NewScratch(); err != nil {
+		scratch, err := store.NewScratch()
+		if err != nil {
 			return err
 		}
+		f.scratch = scratch
 	}
 	if _, err := f.scratch.WriteAt(q.tail, f.size); err != nil {
 		return fmt.Errorf("keeping the backlog of URLs: %w; set TMPDIR to a folder with free space", err)
 	}
 	q.middle = append(q.middle, block{f.size, len(q.tail)})
 	f.size += int64(len(q.tail))
-	f.blocks++
+	f.unread++
 	q.tail = q.tail[:0]
 	return nil
 }
 
 // Pop takes the oldest item from q, which must not be empty.
 func (f *File) Pop(q *Queue) ([]byte, error) {
-	switch {
-	case len(q.head) > 0:
-	case len(q.middle) == 0:
-		q.head, q.tail = q.tail, nil
-	default:
+	if len(q.head) == 0 && len(q.middle) > 0 {
 		head := make([]byte, q.middle[0].length)
 		if _, err := f.scratch.ReadAt(head, q.middle[0].offset); err != nil {
 			return nil, fmt.Errorf("reading the backlog of URLs: %w", err)
 		}
-		q.head, q.middle = head, q.middle[1:]
-		if f.blocks--; f.blocks == 0 {
+		q.head = head
+		q.middle = q.middle[1:]
+		f.unread--
+		if f.unread == 0 {
 			f.size = 0
 		}
+	} else if len(q.head) == 0 {
+		q.head, q.tail = q.tail, nil
 	}
 	length, start := binary.Uvarint(q.head)
 	end := start + int(length)

@@ -17,7 +17,8 @@ func TestQueuesKeepTheirOrderThroughTheDisk(t *testing.T) {
 	for step := range 30_000 {
 		n := random.IntN(len(queues))
 		filling := step/5000%2 == 0
-		if len(models[n]) == 0 || filling == (random.IntN(10) > 0) {
+		mostly := random.IntN(10) > 0
+		if len(models[n]) == 0 || filling == mostly {
 			item := bytes.Repeat([]byte{byte(step)}, random.IntN(1<<random.IntN(13)))
 			models[n] = append(models[n], item)
 			if err := file.Push(&queues[n], item); err != nil {
@@ -28,8 +29,10 @@ func TestQueuesKeepTheirOrderThroughTheDisk(t *testing.T) {
 		} else {
 			models[n] = models[n][1:]
 		}
-		if q := &queues[n]; q.Empty() != (len(models[n]) == 0) || len(q.head)+len(q.tail) > 4*blockSize+4096 {
-			t.Fatalf("step %d: a queue of %d items holds %d bytes, and Empty is %v", step, len(models[n]), len(q.head)+len(q.tail), q.Empty())
+		q := &queues[n]
+		inMemory := len(q.head) + len(q.tail)
+		if q.Empty() != (len(models[n]) == 0) || inMemory > 4*blockSize+4096 {
+			t.Fatalf("step %d: a queue of %d items holds %d bytes, and Empty is %v", step, len(models[n]), inMemory, q.Empty())
 		}
 	}
 	if file.scratch == nil {
