@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -16,7 +17,7 @@ type failure struct {
 	doc.Reject
 	retryAfter time.Duration
 	unanswered bool // no HTTP response came
-	unasked    bool // no request was made
+	notSent    bool // no request was made
 }
 
 func permanent(reason, format string, args ...any) *failure {
@@ -29,35 +30,49 @@ func transient(reason, format string, args ...any) *failure {
 	return f
 }
 
+func notSent(f *failure) *failure {
+	f.notSent = true
+	return f
+}
+
+func tooLarge(limit int64) *failure { return &failure{Reject: *doc.RejectSize(limit)} }
+
+// reject turns the failure that ends a visit into its reject.
+func (v *Visit) reject(f *failure) *doc.Reject {
+	reject := f.Reject
+	reject.Source = v.request.Ref.Source
+	reject.Attempts = v.attempts
+	return &reject
+}
+
 func statusFailure(response *http.Response) *failure {
 	status := response.StatusCode
 	f := &failure{Reject: *doc.RejectStatus(status)}
 	if status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status >= 500 {
-		f.Retryable, f.retryAfter = true, retryAfter(response.Header, time.Now())
+		f.Retryable = true
+		f.retryAfter = retryAfter(response.Header, time.Now())
 	}
 	return f
-}
-
-// expired is the cause of a request's end when one of our limits ended it.
-type expired string
-
-func (e expired) Error() string { return string(e) }
-
-func timedOut(ctx context.Context) *failure {
-	if cause, ok := errors.AsType[expired](context.Cause(ctx)); ok {
-		return transient(doc.Timeout, "%s", cause)
-	}
-	return nil
 }
 
 // connectionFailure names the cause of a request that got no response.
 func connectionFailure(ctx context.Context, host string, err error) *failure {
-	f := timedOut(ctx)
-	if f == nil {
-		f = classify(host, err)
-	}
+	f := cmp.Or(timeoutFailure(ctx), classify(host, err))
 	f.unanswered = true
 	return f
+}
+
+// bodyFailure names the cause of a body that did not arrive whole.
+func bodyFailure(ctx context.Context, err error) *failure {
+	return cmp.Or(timeoutFailure(ctx), transient(doc.Truncated, "the body broke off: %.200v", err))
+}
+
+// timeoutFailure returns nil unless the request's timer ended it.
+func timeoutFailure(ctx context.Context) *failure {
+	if cause, ok := errors.AsType[timeoutError](context.Cause(ctx)); ok {
+		return transient(doc.Timeout, "%s", cause)
+	}
+	return nil
 }
 
 func classify(host string, err error) *failure {
@@ -66,6 +81,7 @@ func classify(host string, err error) *failure {
 	_, badCertificate := errors.AsType[*tls.CertificateVerificationError](err)
 	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
 	network, _ := errors.AsType[net.Error](err)
+	tlsAlert := operation != nil && operation.Op == "remote error"
 	switch {
 	case errors.Is(err, errPrivate):
 		return privateFailure(host)
@@ -77,7 +93,7 @@ func classify(host string, err error) *failure {
 		return transient(doc.DNS, "looking up %s failed: %s", lookup.Name, lookup.Err)
 	case notTLS:
 		return permanent(doc.TLS, "%s does not speak HTTPS", host)
-	case badCertificate, operation != nil && operation.Op == "remote error": // a TLS alert
+	case badCertificate || tlsAlert:
 		return permanent(doc.TLS, "no secure connection to %s: %v", host, err)
 	case network != nil && network.Timeout():
 		return transient(doc.Timeout, "%s did not answer in time: %v", host, err)
@@ -87,12 +103,4 @@ func classify(host string, err error) *failure {
 
 func privateFailure(host string) *failure {
 	return permanent(doc.PrivateAddress, "a public page leads to the private address of %s; pass --allow-private to follow it", host)
-}
-
-// bodyFailure names the cause of a body that did not arrive whole.
-func bodyFailure(ctx context.Context, err error) *failure {
-	if f := timedOut(ctx); f != nil {
-		return f
-	}
-	return transient(doc.Truncated, "the body broke off: %.200v", err)
 }

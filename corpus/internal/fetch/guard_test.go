@@ -18,15 +18,15 @@ func TestWhichAddressesArePrivate(t *testing.T) {
 	} {
 		for address := range strings.FieldsSeq(addresses) {
 			expect(t, address, refusePrivate("tcp", net.JoinHostPort(address, "80"), nil) != nil, want)
-			expect(t, address+" as a name", namesPrivate(address), want)
+			expect(t, address+" as a name", isPrivateName(address), want)
 		}
 	}
 	for name, want := range map[string]bool{"localhost": true, "app.localhost.": true, "localhost.example": false} {
-		expect(t, name, namesPrivate(name), want)
+		expect(t, name, isPrivateName(name), want)
 	}
 }
 
-func TestATrailDecidesWhetherAPrivateAddressIsAsked(t *testing.T) {
+func TestOnlyAPublicPageMayNotLeadToAPrivateAddress(t *testing.T) {
 	s := serve(t, routes{"/": fine()})
 	for from, want := range map[string]string{"": "fine", "http://localhost/": "fine", "http://public.test/": "private-address 1"} {
 		request := Request{Ref: doc.Ref{URL: s.URL + "/"}, Trail: TrailFrom(from)}
@@ -35,7 +35,7 @@ func TestATrailDecidesWhetherAPrivateAddressIsAsked(t *testing.T) {
 	}
 }
 
-// A name that resolves to a private address gets past namesPrivate, and is stopped here.
+// A name that resolves to a private address gets past isPrivateName, and is stopped here.
 func TestTheGuardedPoolRefusesBeforeItConnects(t *testing.T) {
 	s := serve(t, nil)
 	_, err := newClient(t, Options{}).publicOnly.DialContext(t.Context(), "tcp", s.Listener.Addr().String())

@@ -14,8 +14,10 @@ import (
 )
 
 func newClient(t *testing.T, options Options) *Client {
-	options.Timeout, options.Deadline = cmp.Or(options.Timeout, time.Minute), cmp.Or(options.Deadline, time.Minute)
-	options.Concurrency, options.PerHost = cmp.Or(options.Concurrency, 8), cmp.Or(options.PerHost, 2)
+	options.Timeout = cmp.Or(options.Timeout, time.Minute)
+	options.Deadline = cmp.Or(options.Deadline, time.Minute)
+	options.Concurrency = cmp.Or(options.Concurrency, 8)
+	options.PerHost = cmp.Or(options.PerHost, 2)
 	options.UserAgent = "textmill/test"
 	c := New(options)
 	c.firstBackoff = time.Millisecond
@@ -35,12 +37,15 @@ func ask(t *testing.T, c *Client, request Request) (*Response, *doc.Reject) {
 	return visit.Get(request)
 }
 
-// outcome describes the result of a visit in a word or three.
+// outcome returns the body of a page, or the reason and attempts of a reject.
 func outcome(response *Response, reject *doc.Reject) string {
 	if reject == nil {
 		return string(response.Body)
 	}
-	return fmt.Sprint(reject.Reason, " ", reject.Attempts, map[bool]string{true: " retryable"}[reject.Retryable])
+	if reject.Retryable {
+		return fmt.Sprintf("%s %d retryable", reject.Reason, reject.Attempts)
+	}
+	return fmt.Sprintf("%s %d", reject.Reason, reject.Attempts)
 }
 
 func expect(t *testing.T, what string, got, want any) {

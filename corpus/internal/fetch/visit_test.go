@@ -20,23 +20,33 @@ import (
 	"textmill/corpus/internal/doc"
 )
 
-func packed(text string, open func(io.Writer) io.WriteCloser) string {
+// packed returns text in a Content-Encoding, or as a bare deflate stream for "raw deflate".
+func packed(text, encoding string) string {
 	var buffer bytes.Buffer
-	w := open(&buffer)
+	var w io.WriteCloser
+	switch encoding {
+	case "gzip":
+		w = gzip.NewWriter(&buffer)
+	case "br":
+		w = brotli.NewWriter(&buffer)
+	case "zstd":
+		w, _ = zstd.NewWriter(&buffer)
+	case "deflate":
+		w = zlib.NewWriter(&buffer)
+	case "raw deflate":
+		w, _ = flate.NewWriter(&buffer, flate.DefaultCompression)
+	default:
+		return text
+	}
 	fmt.Fprint(w, text)
 	_ = w.Close()
 	return buffer.String()
 }
 
-func gzipped(text string) string {
-	return packed(text, func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) })
-}
+func gzipped(text string) string { return packed(text, "gzip") }
 
-func TestWhatEachAnswerComesTo(t *testing.T) {
+func TestTheOutcomeOfEachAnswer(t *testing.T) {
 	const head = "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n"
-	encoded := func(name string, open func(io.Writer) io.WriteCloser) http.HandlerFunc {
-		return reply(200, packed("fine", open), "Content-Encoding", name)
-	}
 	for name, c := range map[string]struct {
 		route http.HandlerFunc
 		want  string
@@ -56,13 +66,14 @@ func TestWhatEachAnswerComesTo(t *testing.T) {
 		"long pause":      {reply(503, "", "Retry-After", "86400"), "http-503 1 retryable"},
 		"image":           {reply(200, "x", "Content-Type", "image/png"), "not-text 1"},
 		"large":           {reply(200, strings.Repeat("a", 1<<20+1)), "too-large 1"},
+		"large, no size":  {raw(head + "\r\n" + strings.Repeat("a", 1<<20+1)), "too-large 1"},
 		"bomb":            {reply(200, gzipped(strings.Repeat("a", 1<<20+1)), "Content-Encoding", "gzip"), "too-large 1"},
 		"at the limit":    {reply(200, strings.Repeat("a", 1<<20)), strings.Repeat("a", 1<<20)},
 		"gzip":            {reply(200, gzipped("fine")+"junk", "Content-Encoding", "gzip"), "fine"},
-		"brotli":          {encoded("br", func(w io.Writer) io.WriteCloser { return brotli.NewWriter(w) }), "fine"},
-		"zlib":            {encoded("deflate", func(w io.Writer) io.WriteCloser { return zlib.NewWriter(w) }), "fine"},
-		"deflate":         {encoded("deflate", func(w io.Writer) io.WriteCloser { z, _ := flate.NewWriter(w, 5); return z }), "fine"},
-		"zstd":            {encoded("zstd", func(w io.Writer) io.WriteCloser { z, _ := zstd.NewWriter(w); return z }), "fine"},
+		"brotli":          {reply(200, packed("fine", "br"), "Content-Encoding", "br"), "fine"},
+		"zlib":            {reply(200, packed("fine", "deflate"), "Content-Encoding", "deflate"), "fine"},
+		"deflate":         {reply(200, packed("fine", "raw deflate"), "Content-Encoding", "deflate"), "fine"},
+		"zstd":            {reply(200, packed("fine", "zstd"), "Content-Encoding", "zstd"), "fine"},
 		"untidy location": {reply(301, "", "Location", "a/../100% sure"), "fine"},
 		"loop":            {reply(302, "", "Location", "/"), "redirects 1"},
 		"no location":     {reply(302, ""), "redirects 1"},
@@ -86,15 +97,19 @@ func TestWhatEachAnswerComesTo(t *testing.T) {
 func TestNothingHangs(t *testing.T) {
 	for name, route := range map[string]http.HandlerFunc{"silent": silent, "dripping": dripping} {
 		s := serve(t, routes{"/": route})
-		expect(t, name, outcome(get(t, newClient(t, Options{Timeout: 100 * time.Millisecond, Retries: 1, IgnoreRobots: true}), s.URL+"/")), "timeout 2 retryable")
-		_, reject := get(t, newClient(t, Options{Deadline: 200 * time.Millisecond, Retries: 99, IgnoreRobots: true}), s.URL+"/")
+		c := newClient(t, Options{Timeout: 100 * time.Millisecond, Retries: 1, IgnoreRobots: true})
+		expect(t, name, outcome(get(t, c, s.URL+"/")), "timeout 2 retryable")
+
+		c = newClient(t, Options{Deadline: 200 * time.Millisecond, Retries: 99, IgnoreRobots: true})
+		_, reject := get(t, c, s.URL+"/")
 		expect(t, name+" under the deadline", reject.Detail, "no whole answer within --deadline (200ms)")
 	}
 }
 
 func TestTLSAndGuessedSchemes(t *testing.T) {
 	secure := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { reply(200, r.Proto)(w, r) }))
-	secure.EnableHTTP2, secure.Config.ErrorLog = true, log.New(io.Discard, "", 0)
+	secure.EnableHTTP2 = true
+	secure.Config.ErrorLog = log.New(io.Discard, "", 0)
 	secure.StartTLS()
 	defer secure.Close()
 	expect(t, "an unknown certificate", outcome(get(t, newClient(t, Options{Retries: 2}), secure.URL+"/")), "tls 1")
@@ -103,7 +118,7 @@ func TestTLSAndGuessedSchemes(t *testing.T) {
 	c.anywhere.TLSClientConfig = secure.Client().Transport.(*http.Transport).TLSClientConfig.Clone()
 	expect(t, "https first", outcome(ask(t, c, Request{Ref: doc.Ref{URL: secure.URL + "/", Guess: true}})), "HTTP/2.0")
 	plain := strings.Replace(serve(t, routes{"/": fine()}).URL, "http", "https", 1) + "/"
-	for range 20 { // More than would put a failing host to rest.
+	for range 20 { // More than would suspend a failing host.
 		expect(t, "then http", outcome(ask(t, c, Request{Ref: doc.Ref{URL: plain, Guess: true}})), "fine")
 	}
 	expect(t, "a given scheme", outcome(get(t, c, plain)), "tls 1")

@@ -44,26 +44,32 @@ func expectSpaced(t *testing.T, since time.Time, hits []time.Time, gap time.Dura
 	}
 }
 
-func TestRequestsKeepTheirDistance(t *testing.T) {
+func TestRequestsToAHostKeepTheDelay(t *testing.T) {
 	const gap = 80 * time.Millisecond
 	for name, c := range map[string]struct {
 		delay  time.Duration
 		robots string
-	}{"--delay": {gap, "User-agent: *\nCrawl-delay: 0.01"}, "Crawl-delay": {0, "User-agent: *\nCrawl-delay: 0.08"}} {
-		s, began := serve(t, routes{"/": fine(), "/robots.txt": reply(200, c.robots)}), time.Now()
+	}{
+		"--delay":     {gap, "User-agent: *\nCrawl-delay: 0.01"},
+		"Crawl-delay": {0, "User-agent: *\nCrawl-delay: 0.08"},
+	} {
+		s := serve(t, routes{"/": fine(), "/robots.txt": reply(200, c.robots)})
+		began := time.Now()
 		// The last page waits longer than its deadline, which has not begun.
 		add, results := queue(t, newClient(t, Options{Delay: c.delay, Deadline: 12 * gap}))
 		add(s.URL+"/", 15)
 		expect(t, name, tally(results, 15), "map[fine:15]")
 		expect(t, "requests for robots.txt", len(s.hits("/robots.txt")), 1)
-		if expectSpaced(t, began, s.hits("/"), gap); c.delay == 0 {
+		expectSpaced(t, began, s.hits("/"), gap)
+		if c.delay == 0 { // Under a Crawl-delay, the request for robots.txt counts too.
 			expectSpaced(t, began, append(s.hits("/robots.txt"), s.hits("/")...), gap)
 		}
 	}
 }
 
 func TestRetryAfterIsWaitedFor(t *testing.T) {
-	s, began := serve(t, routes{"/": then(reply(429, "", "Retry-After", "0.3"), fine())}), time.Now()
+	s := serve(t, routes{"/": then(reply(429, "", "Retry-After", "0.3"), fine())})
+	began := time.Now()
 	expect(t, "outcome", outcome(get(t, newClient(t, Options{Retries: 1}), s.URL+"/")), "fine")
 	expectSpaced(t, began, s.hits("/"), 300*time.Millisecond)
 }
@@ -93,8 +99,9 @@ func TestRequestsInFlightReachTheirLimitsAndNoMore(t *testing.T) {
 	}
 }
 
-func TestALongBacklogSpillsAndHoldsUpNoOtherHost(t *testing.T) {
-	big, small := serve(t, routes{"/": fine()}), serve(t, routes{"/": reply(200, "small")})
+func TestALongQueueSpillsAndHoldsUpNoOtherHost(t *testing.T) {
+	big := serve(t, routes{"/": fine()})
+	small := serve(t, routes{"/": reply(200, "small")})
 	c := newClient(t, Options{Delay: time.Hour, Concurrency: 1})
 	add, results := queue(t, c)
 	add(big.URL+"/", 20_000)
@@ -102,7 +109,8 @@ func TestALongBacklogSpillsAndHoldsUpNoOtherHost(t *testing.T) {
 	expect(t, "outcomes", tally(results, 2), "map[fine:1 small:1]")
 }
 
-func TestAHostIsLeftAlone(t *testing.T) {
+func TestAHostIsSuspended(t *testing.T) {
+	longDelay := reply(200, "User-agent: *\nCrawl-delay: 999")
 	for name, c := range map[string]struct {
 		paths    routes
 		requests int
@@ -110,7 +118,7 @@ func TestAHostIsLeftAlone(t *testing.T) {
 	}{
 		"after many failures": {routes{"/": reply(500, "")}, 14, "map[http-500 0 retryable:86 http-500 1 retryable:14]"},
 		"when it asks":        {routes{"/": reply(429, "", "Retry-After", "999")}, 1, "map[http-429 0 retryable:99 http-429 1 retryable:1]"},
-		"by its Crawl-delay":  {routes{"/": fine(), "/robots.txt": reply(200, "User-agent: *\nCrawl-delay: 999")}, 1, "map[fine:1 robots 0 retryable:99]"},
+		"by its Crawl-delay":  {routes{"/": fine(), "/robots.txt": longDelay}, 1, "map[fine:1 robots 0 retryable:99]"},
 		"not for 404s":        {routes{}, 100, "map[http-404 1:100]"},
 	} {
 		s := serve(t, c.paths)
@@ -121,7 +129,7 @@ func TestAHostIsLeftAlone(t *testing.T) {
 	}
 }
 
-func TestAFewBrokenPagesDoNotRestTheirHost(t *testing.T) {
+func TestAFewBrokenPagesDoNotSuspendTheirHost(t *testing.T) {
 	s := serve(t, routes{"/": fine(), "/broken": reply(500, "")})
 	add, results := queue(t, newClient(t, Options{Retries: 3}))
 	add(s.URL+"/broken", 10)
@@ -130,12 +138,13 @@ func TestAFewBrokenPagesDoNotRestTheirHost(t *testing.T) {
 }
 
 func TestIdleHostsAreForgotten(t *testing.T) {
-	c, done := newClient(t, Options{}), make(chan struct{}, 1)
+	c := newClient(t, Options{})
+	done := make(chan struct{}, 1)
 	c.Serve(t.Context(), func(*Visit, []byte) { done <- struct{}{} }, func(err error) { t.Error(err) })
-	for n := range 2 * rememberedHosts {
+	for n := range 2 * maxIdleHosts {
 		expect(t, "error", c.Enqueue(fmt.Sprintf("http://host%d.test/", n), nil), nil)
 		<-done
 	}
 	c.Close()
-	expect(t, "hosts in memory", len(c.turns.hosts), rememberedHosts)
+	expect(t, "hosts in memory", len(c.scheduler.hosts), maxIdleHosts)
 }
