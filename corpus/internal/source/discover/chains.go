@@ -10,41 +10,46 @@ const (
 
 type chain struct{ pages, firstDepth int }
 
-type chains struct {
-	byShape map[uint64]*chain
+// A chainDetector finds the links at which a chain has become too long.
+type chainDetector struct {
+	byShape map[uint64]chain
 	cut     map[string]bool // links past the end of a chain
 
-	// The last page, and the new links on it.
-	shape          uint64
-	depth          int
-	onward, others int
+	// The last page's shape, and the new links on it.
+	shape                 uint64
+	sameShape, otherShape int
+	linkDepth             int
 }
 
-func newChains() chains { return chains{byShape: map[uint64]*chain{}, cut: map[string]bool{}} }
-
-// observe settles the last page, whose links are now known, and starts on the next.
-func (c *chains) observe(shape uint64) {
-	switch current := c.byShape[c.shape]; {
-	case c.onward > 0 && c.others == 0 && current == nil:
-		c.byShape[c.shape] = &chain{pages: 1, firstDepth: c.depth}
-	case c.onward > 0 && c.others == 0:
-		current.pages++
-	case current != nil: // It is a dead end, or leads to something else.
-		if current.pages -= max(1, branchCredit*c.others); current.pages <= 0 {
-			delete(c.byShape, c.shape)
-		}
+// observePage counts the last page, whose links are now known, and starts on the next.
+func (c *chainDetector) observePage(shape uint64) {
+	current, exists := c.byShape[c.shape]
+	if !exists {
+		current.firstDepth = c.linkDepth
 	}
-	c.shape, c.onward, c.others = shape, 0, 0
+	if c.sameShape > 0 && c.otherShape == 0 {
+		current.pages++
+	} else { // It is a dead end, or leads to something else.
+		current.pages -= max(1, branchCredit*c.otherShape)
+	}
+	if current.pages > 0 {
+		c.byShape[c.shape] = current
+	} else {
+		delete(c.byShape, c.shape)
+	}
+	c.shape = shape
+	c.sameShape, c.otherShape = 0, 0
 }
 
-// meet takes note of a new link on the last page.
-func (c *chains) meet(url string, shape uint64, depth int) {
+// observeLink takes note of a new link on the last page.
+func (c *chainDetector) observeLink(url string, shape uint64, depth int) {
 	if shape != c.shape {
-		c.others++
+		c.otherShape++
 		return
 	}
-	c.onward, c.depth = c.onward+1, depth
-	if current := c.byShape[shape]; current != nil && current.pages >= maxChain && depth-current.firstDepth >= minChainDepth {
+	c.sameShape++
+	c.linkDepth = depth
+	if current := c.byShape[shape]; current.pages >= maxChain && depth-current.firstDepth >= minChainDepth {
 		c.cut[url] = true
 	}
 }

@@ -40,7 +40,8 @@ type Options struct {
 // Wants reports whether url passes Include and Exclude.
 func (o Options) Wants(url string) bool {
 	matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(url) }
-	return (len(o.Include) == 0 || slices.ContainsFunc(o.Include, matches)) && !slices.ContainsFunc(o.Exclude, matches)
+	included := len(o.Include) == 0 || slices.ContainsFunc(o.Include, matches)
+	return included && !slices.ContainsFunc(o.Exclude, matches)
 }
 
 // Found is a page, and the method that led to it: link, text, probe or sitemap.
@@ -62,35 +63,33 @@ func Pages(ctx context.Context, getter Getter, site string, options Options) ite
 		s := newSearch(ctx, getter, options, yield)
 		home := s.get(site)
 		if home.index.Kind != feed.None {
-			s.read(home, "")
+			s.read(home, byLink)
 			return
 		}
 		if home.endsSearch() {
 			s.report(home.reject)
 			return
 		}
-		found := false
+		hasFeed := false
 		if options.Feeds {
-			for method, document := range s.feeds(home) {
-				found = true
-				s.read(document, method)
+			for method, d := range s.feeds(home) {
+				hasFeed = true
+				s.read(d, method)
 			}
 		}
-		if options.Sitemaps && s.readSitemaps(home.url) {
-			found = true
-		}
-		if !found {
-			s.report(cmp.Or(home.reject, s.passing, nothingAt(site, options)))
+		hasSitemap := options.Sitemaps && s.readSitemaps(home.url)
+		if !hasFeed && !hasSitemap {
+			s.report(cmp.Or(home.reject, s.transient, nothingAt(site, options)))
 		}
 	}
 }
 
-// PagesIn is Pages for a feed or sitemap that is at hand.
+// PagesIn is Pages for a feed or sitemap that has been read already, such as a file.
 func PagesIn(ctx context.Context, getter Getter, index doc.Raw, options Options) iter.Seq2[Found, *doc.Reject] {
 	return func(yield func(Found, *doc.Reject) bool) {
 		s := newSearch(ctx, getter, options, yield)
 		s.visited[index.URL] = true
-		s.read(parse(index), "")
+		s.read(parse(index), byLink)
 	}
 }
 
@@ -101,17 +100,20 @@ func Feeds(ctx context.Context, getter Getter, site string) (feeds []string, met
 	if home.index.Kind == feed.Feed {
 		return []string{home.url}, byLink, nil
 	}
-	if !home.endsSearch() {
-		for how, document := range s.feeds(home) {
-			if reject = cmp.Or(reject, document.reject); document.reject == nil {
-				feeds, method = append(feeds, document.url), how
-			}
+	if home.endsSearch() {
+		return nil, "", home.reject
+	}
+	for how, d := range s.feeds(home) {
+		reject = cmp.Or(reject, d.reject)
+		if d.reject == nil {
+			feeds = append(feeds, d.url)
+			method = how
 		}
 	}
 	if len(feeds) > 0 {
 		return feeds, method, nil
 	}
-	return nil, "", cmp.Or(home.reject, reject, s.passing)
+	return nil, "", cmp.Or(home.reject, reject, s.transient)
 }
 
 func nothingAt(site string, options Options) *doc.Reject {
@@ -121,7 +123,9 @@ func nothingAt(site string, options Options) *doc.Reject {
 	} else if !options.Feeds {
 		what = "sitemap"
 	}
-	reject := doc.Rejectf(doc.BadInput, "the site has no %s that could be found; build --crawl follows its links instead", what)
-	reject.Source = site
-	return reject
+	return rejectOf(site, doc.BadInput, "the site has no "+what+" that could be found; build --crawl follows its links instead")
+}
+
+func rejectOf(source, reason, detail string) *doc.Reject {
+	return &doc.Reject{Source: source, Reason: reason, Detail: detail}
 }

@@ -16,6 +16,7 @@ import (
 const home = "https://a.org"
 
 // A web maps paths on home, other URLs, or "*" to bodies. "robots" holds the sitemaps in robots.txt.
+// The body "-> PATH" is a redirect, "down" is a transient failure, and $URL stands for the address asked for.
 type web map[string]string
 
 func (w web) Get(_ context.Context, url string, _ int64) (doc.Raw, *doc.Reject) {
@@ -24,7 +25,8 @@ func (w web) Get(_ context.Context, url string, _ int64) (doc.Raw, *doc.Reject) 
 		body, ok = w["*"]
 	}
 	if target, moved := strings.CutPrefix(body, "-> "); moved {
-		url, body = home+target, w[target]
+		url = home + target
+		body = w[target]
 	}
 	switch {
 	case !ok:
@@ -73,17 +75,25 @@ func TestPages(t *testing.T) {
 		web        web
 		path, want string
 	}{
-		{web{"/": declare("a", "News") + declare("b", "News » Comments Feed"), "/a": rss("/1?utm_source=rss"), "/b": rss("/no"), "/feed": rss("/no")}, "/", "link:/1"},
+		{web{
+			"/":  declare("a", "News") + declare("b", "News » Comments Feed"),
+			"/a": rss("/1?utm_source=rss"), "/b": rss("/no"), "/feed": rss("/no"),
+		}, "/", "link:/1"},
 		{web{"/": "-> /en/", "/en/": `<base href="/x/">` + declare("a", ""), "/x/a": rss("1")}, "/", "link:/x/1"},
 		{web{"/": declare("/gone", "") + `<a href="/all"><img alt="RSS"></a>`, "/all": rss("/1")}, "/", "http-404@/gone text:/1"},
 		{web{"/": `<a href="feed://a.org/x">Follow</a>`, "/x": rss("/1")}, "/", "text:/1"},
 		{web{"/": `<p>See https://feeds.feedburner.com/A.`, "https://feeds.feedburner.com/A": rss(home + "/1")}, "/", "text:/1"},
-		{web{"/": `<a href="https://b.org/feed">RSS</a>`, "https://b.org/feed": rss("/no"), "/atom.xml": rss("/1"), "*": "<html>"}, "/", "probe:/1"},
+		{web{
+			"/":                  `<a href="https://b.org/feed">RSS</a>`,
+			"https://b.org/feed": rss("/no"), "/atom.xml": rss("/1"), "*": "<html>",
+		}, "/", "probe:/1"},
 		{web{"/blog": "<html>", "/blog/feed": rss("/1"), "/feed": rss("/no")}, "/blog", "probe:/1"},
 		{web{"/feed": rss("/1"), "/sitemap.xml": urlset("/1"), "/sitemap.txt": home + "/no"}, "/", "probe:/1"},
 		{web{"/": "", "robots": "/gone", "/sitemap.txt": home + "/1"}, "/", "http-404@/gone sitemap:/1"},
-		{web{"/": "", "robots": "/i", "/i": indexOf("/i", "/a", "/", "/b", "/c", "/d"), "/a": urlset("/1"), "/b": packed.String(), "/c": "<html>", "/d": packed.String()[:30]},
-			"/", "sitemap:/1 sitemap:/2 bad-input@/c truncated@/d"},
+		{web{
+			"/": "", "robots": "/i", "/i": indexOf("/i", "/a", "/", "/b", "/c", "/d"),
+			"/a": urlset("/1"), "/b": packed.String(), "/c": "<html>", "/d": packed.String()[:30],
+		}, "/", "sitemap:/1 sitemap:/2 bad-input@/c truncated@/d"},
 		{web{"*": indexOf("$URLx")}, "/", "too-large@/xxxxxx"},
 		{web{"*": `<feed><link rel="next" href="$URLx"/><entry><link href="/1"/></entry>`}, "/", "link:/1"},
 		{web{"*": "<html>"}, "/", "bad-input@/"},
@@ -101,11 +111,12 @@ func TestPages(t *testing.T) {
 func TestOptionsNarrow(t *testing.T) {
 	w := web{"/": "", "/sitemap.xml": urlset("/old"), "/feed": `<rss><item><link>/old</link><pubDate>30 Apr 2020</pubDate></item>` +
 		`<item><link>/new</link><pubDate>1 May 2020</pubDate></item><item><link>/undated</link></item></rss>`}
-	d, ed := []*regexp.Regexp{regexp.MustCompile("d$")}, []*regexp.Regexp{regexp.MustCompile("ed$")}
+	endsInD := []*regexp.Regexp{regexp.MustCompile("d$")}
+	endsInED := []*regexp.Regexp{regexp.MustCompile("ed$")}
 	for want, options := range map[string]Options{
 		"sitemap:/old":              {Sitemaps: true},
 		"probe:/new probe:/undated": {Feeds: true, Sitemaps: true, Since: time.Date(2020, 5, 1, 0, 0, 0, 0, time.UTC)},
-		"probe:/old":                {Feeds: true, Include: d, Exclude: ed},
+		"probe:/old":                {Feeds: true, Include: endsInD, Exclude: endsInED},
 	} {
 		if got := found(t, w, "/", options); got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -129,7 +140,8 @@ func TestFeeds(t *testing.T) {
 }
 
 func TestALocalIndex(t *testing.T) {
-	body, got := []byte(indexOf(home+"/a")), ""
+	body := []byte(indexOf(home + "/a"))
+	got := ""
 	for entry := range PagesIn(t.Context(), web{"/a": urlset("/1")}, doc.Raw{Source: "map.xml", Body: body}, Options{}) {
 		got += entry.URL
 	}

@@ -64,7 +64,8 @@ func prose(seed string, words int) string {
 type model func(path string, n int) (text string, links []string)
 
 // crawl follows a site breadth first, and counts the requests to each of its two parts.
-func crawl(content, trap model, start ...string) (reals, traps int) {
+// The first start is in the content, if there is any, and the others are in the trap.
+func crawl(content, trap model, start ...string) (contentPages, trapPages int) {
 	type visit struct {
 		url    string
 		inTrap bool
@@ -75,17 +76,20 @@ func crawl(content, trap model, start ...string) (reals, traps int) {
 	var queue []visit
 	met := map[string]bool{}
 	for i, path := range start {
-		queue, met[root+path] = append(queue, visit{root + path, i > 0 || content == nil, 0}), true
+		queue = append(queue, visit{url: root + path, inTrap: i > 0 || content == nil})
+		met[root+path] = true
 	}
-	for ; len(queue) > 0 && traps < 3000; queue = queue[1:] {
-		at, part := queue[0], content
+	for ; len(queue) > 0 && trapPages < 3000; queue = queue[1:] {
+		at := queue[0]
 		if !scope.Allow(at.url) {
 			continue
 		}
+		part := content
 		if at.inTrap {
-			part, traps = trap, traps+1
+			part = trap
+			trapPages++
 		} else {
-			reals++
+			contentPages++
 		}
 		n, _ := strconv.Atoi(at.url[len(strings.TrimRight(at.url, "0123456789")):])
 		text, links := part(strings.TrimPrefix(at.url, root), n)
@@ -93,11 +97,12 @@ func crawl(content, trap model, start ...string) (reals, traps int) {
 		for _, link := range links {
 			link, _ = weburl.Resolve(at.url, link)
 			if url, ok := scope.Admit(root, link, at.depth+1); ok && !met[url] {
-				queue, met[url] = append(queue, visit{url, at.inTrap, at.depth + 1}), true
+				queue = append(queue, visit{url, at.inTrap, at.depth + 1})
+				met[url] = true
 			}
 		}
 	}
-	return reals, traps
+	return contentPages, trapPages
 }
 
 func several(n int, link func(i int) string) (links []string) {
@@ -114,7 +119,8 @@ var endless = map[string]func(path string, n int) []string{
 		return append(several(30, func(i int) string { return fmt.Sprint("?day=", 30*n+i) }), fmt.Sprint("?month=", n+1))
 	},
 	"/on/1": func(_ string, n int) []string {
-		return append(several(12, func(i int) string { return fmt.Sprintf("/on/%d/%d", i, n+1) }), fmt.Sprint("/on/", n+1), fmt.Sprint("/print/", n))
+		months := several(12, func(i int) string { return fmt.Sprintf("/on/%d/%d", i, n+1) })
+		return append(months, fmt.Sprint("/on/", n+1), fmt.Sprint("/print/", n))
 	},
 	"/grow/": func(string, int) []string { return strings.Fields("a/ b/ c/ d/ e/") },
 	"/shop?a=1": func(path string, _ int) []string {
@@ -152,7 +158,8 @@ func TestEndlessSpacesAreLeft(t *testing.T) {
 		}
 	}
 	for _, path := range []string{"/calendar?day=", "/events/Kalender/"} {
-		_, requests := crawl(nil, func(at string, n int) (string, []string) { return prose(at, 50), []string{fmt.Sprint(path, n+1)} }, path+"1")
+		calendar := func(at string, n int) (string, []string) { return prose(at, 50), []string{fmt.Sprint(path, n+1)} }
+		_, requests := crawl(nil, calendar, path+"1")
 		if requests > 1000 {
 			t.Errorf("%s, with new text each day: %d requests", path, requests)
 		}
@@ -163,7 +170,8 @@ func TestChainsOfNewProseAreLeft(t *testing.T) {
 	for _, form := range []string{"/on/%d", "/?from=%d", "/a-%d"} {
 		for _, steps := range [][]int{{1}, {1, -1}, {1, 2}} {
 			_, requests := crawl(nil, func(path string, n int) (string, []string) {
-				return prose(path, 30), append(several(len(steps), func(i int) string { return fmt.Sprintf(form, n+steps[i]) }), fmt.Sprintf(form, 5000))
+				neighbours := several(len(steps), func(i int) string { return fmt.Sprintf(form, n+steps[i]) })
+				return prose(path, 30), append(neighbours, fmt.Sprintf(form, 5000))
 			}, fmt.Sprintf(form, 5000))
 			if requests < maxChain || requests > 1000 {
 				t.Errorf("%s in steps of %v: %d requests", form, steps, requests)
@@ -175,15 +183,25 @@ func TestChainsOfNewProseAreLeft(t *testing.T) {
 func TestChainsThatLeadSomewhereAreCrawledWhole(t *testing.T) {
 	const pages = 4000
 	for layout, links := range map[string]func(n int) []int{
-		"a tree":                          func(n int) []int { return []int{2*n + 1, 2*n + 2} },
-		"lists and articles of one shape": func(n int) []int { return []int{n + 1, n + 2}[:2*(1-n%2)] },
-		"many threads":                    func(n int) []int { return []int{n + 1, n + 100}[:1+max(0, 1-n%100)] },
+		"a tree": func(n int) []int { return []int{2*n + 1, 2*n + 2} },
+		"lists and articles of one shape": func(n int) []int {
+			if isArticle := n%2 == 1; isArticle {
+				return nil
+			}
+			return []int{n + 1, n + 2}
+		},
+		"many threads": func(n int) []int {
+			if startsThread := n%100 == 0; startsThread {
+				return []int{n + 1, n + 100}
+			}
+			return []int{n + 1}
+		},
 	} {
-		reals, _ := crawl(func(path string, n int) (string, []string) {
+		crawled, _ := crawl(func(path string, n int) (string, []string) {
 			return prose(path, 30), several(len(links(n)), func(i int) string { return fmt.Sprint("/", min(links(n)[i], pages-1)) })
 		}, nil, "/0")
-		if reals != pages {
-			t.Errorf("%s: %d of %d pages", layout, reals, pages)
+		if crawled != pages {
+			t.Errorf("%s: %d of %d pages", layout, crawled, pages)
 		}
 	}
 }
@@ -196,17 +214,22 @@ func TestLargeSitesAreCrawledWhole(t *testing.T) {
 		article := func(n int) string { return fmt.Sprint(form[1], n) }
 		for layout, next := range map[string]func(n int) []string{
 			"a chain of lists": func(n int) []string { return []string{list((n + 1) % lists)} },
-			"one hub of lists": func(n int) []string { return several(lists*(1-min(n, 1)), list) },
 			"a tree of lists":  func(n int) []string { return []string{list((2*n + 1) % lists), list((2*n + 2) % lists)} },
+			"one hub of lists": func(n int) []string {
+				if n > 0 {
+					return nil
+				}
+				return several(lists, list)
+			},
 		} {
-			reals, traps := crawl(func(path string, n int) (string, []string) {
+			crawled, trapped := crawl(func(path string, n int) (string, []string) {
 				if path == list(n) { // Its text is no help.
 					return fmt.Sprint("Page ", n), append(several(perList, func(i int) string { return article(perList*n + i) }), next(n)...)
 				}
 				return prose(path, 30), nil
 			}, func(path string, n int) (string, []string) { return "No events", endless["/?month=1"](path, n) }, list(0), "/?month=1")
-			if reals != articles+lists || traps > 1000 {
-				t.Errorf("%s at %s: %d of %d pages, and %d in a calendar", layout, form[0], reals, articles+lists, traps)
+			if crawled != articles+lists || trapped > 1000 {
+				t.Errorf("%s at %s: %d of %d pages, and %d in a calendar", layout, form[0], crawled, articles+lists, trapped)
 			}
 		}
 	}
@@ -220,11 +243,11 @@ func TestATrapDoesNotCostItsNeighbours(t *testing.T) {
 			if start == "/any/where" && form == "/%s/%d" {
 				continue // Nothing in their URLs tells these two apart.
 			}
-			reals, traps := crawl(func(path string, n int) (string, []string) {
+			crawled, trapped := crawl(func(path string, n int) (string, []string) {
 				return prose(path, 30), []string{article((n + 1) % articles)}
 			}, func(path string, n int) (string, []string) { return "Nothing here", links(path, n) }, article(0), start)
-			if reals != articles || traps > 1000 {
-				t.Errorf("%s beside %s: %d of %d pages, and %d in the trap", form, start, reals, articles, traps)
+			if crawled != articles || trapped > 1000 {
+				t.Errorf("%s beside %s: %d of %d pages, and %d in the trap", form, start, crawled, articles, trapped)
 			}
 		}
 	}
@@ -234,7 +257,22 @@ func TestFingerprint(t *testing.T) {
 	if Fingerprint("12 March 2024, 10:30") != 0 || Fingerprint("Closed on Monday 1st") != Fingerprint("closed on Friday, 22nd") {
 		t.Error("dates count")
 	}
-	if Fingerprint("2024年5月没有活动") != Fingerprint("1999年12月没有活动") || alike(Fingerprint("今天早上河边的雾很大"), Fingerprint("图书馆下周开始整修屋顶")) {
-		t.Error("Chinese is misjudged")
+	if Fingerprint("2024年5月没有活动") != Fingerprint("1999年12月没有活动") {
+		t.Error("Chinese dates count")
+	}
+	if alike(Fingerprint("今天早上河边的雾很大"), Fingerprint("图书馆下周开始整修屋顶")) {
+		t.Error("different Chinese texts are alike")
+	}
+}
+
+// Journals hold these values.
+func TestFingerprintsDoNotChange(t *testing.T) {
+	for text, want := range map[string]uint64{
+		"The wheel turns slowly, and the mill grinds on.": 0xda943e23c249004d,
+		"今天早上河边的雾很大":                                      0x2e84082011a2bd6c,
+	} {
+		if got := Fingerprint(text); got != want {
+			t.Errorf("%s: got %#x, want %#x", text, got, want)
+		}
 	}
 }

@@ -8,109 +8,132 @@ import (
 	"textmill/corpus/internal/doc/weburl"
 )
 
-// An endless URL space is told from a large site by what it yields. Each group
-// of similar URLs has a balance: a page without new text costs one, a page with
-// new text earns some, and a group that runs out is left.
+// A trap, which is an endless URL space, is told from a large site by what it yields. Each
+// group of similar URLs has a balance: a page without new text costs one, a page with new
+// text earns a reward, and a group that runs out is crawled no further.
 const (
-	earning    = 3
-	proof      = 3 * earning // above its opening balance, a group has proved itself
-	maxBalance = 900
-	recentSize = 32 // fingerprints that a group compares a new one with
-	newSection = 10 // pages of a section that count for its site too
-	manyLinks  = 50 // to an untried group, which make it look like a site's content
+	reward       = 3
+	provenMargin = 3 * reward // this far above its opening balance, a group has proved itself
+	maxBalance   = 900
+	recentSize   = 32  // fingerprints that a group compares a new one with
+	youngPages   = 10  // up to this many pages, a group is too young to be judged alone
+	manyLinks    = 50  // to an untried group, which make it look like a site's content
+	spareFetches = 200 // that gave no page, beyond half of all, which a proven group may have
 )
 
-// The groups that a URL belongs to, from narrow to wide. For /shop/a/list2?size=1 they are:
+// The levels of the groups that a URL belongs to, from narrow to wide. For /shop/a/list2?size=1 they are:
 const (
-	shape   = iota // /shop/a/list#?size
-	folder         // /shop/a/list#?, or /shop/a/ without a query
-	section        // /shop?
-	site
+	shapeLevel   = iota // /shop/a/list#?size
+	folderLevel         // /shop/a/list#?, or /shop/a/ without a query
+	sectionLevel        // /shop?
+	siteLevel
 	levels
 )
 
-func opening(level int) int { return 300 + 100*min(level, section) }
+func openingBalance(level int) int { return [levels]int{300, 400, 500, 500}[level] }
+
+// calendarView matches a calendar's view of a date. There is always another, whatever its text.
+var calendarView = lazyRegexp(`//[^/]*/.*[ck]alend[a-z]*(\.\w+)?/?` +
+	`(\d[-/\d]*($|\?)|.*[?&](day|date|week|month|year)=|.*\b\d{4}[-/]\d\d?\b[-/\d]*($|&))`)
 
 type group struct {
-	balance           int
-	queued            int // links met on pages without new text
-	allowed, observed int
-	recent            []uint64
-	fruitful          bool // its last page brought new text or led to some
+	balance    int
+	links      int // to it, from pages without new text
+	requests   int
+	pages      int
+	recent     []uint64 // the fingerprints of its last pages
+	productive bool     // its last page brought new text or led to some
 }
 
 // proven also asks that requests lead to pages, or endless dead links would pass for content.
 func (g *group) proven(level int) bool {
-	return g != nil && g.balance >= opening(level)+proof && g.allowed <= 2*g.observed+200
+	return g != nil && g.balance >= openingBalance(level)+provenMargin && g.requests <= 2*g.pages+spareFetches
 }
 
-// promising is for a group that is much linked to, and so far untried or not in debt.
+// promising reports whether a group is much linked to, and so far untried or not in debt.
 func (g *group) promising(level int) bool {
-	return g.queued >= manyLinks && g.balance >= opening(level) && g.allowed < g.observed+manyLinks
+	return g.links >= manyLinks && g.balance >= openingBalance(level) && g.requests < g.pages+manyLinks
 }
 
-type traps struct {
-	seed   maphash.Seed
-	groups map[uint64]*group
-	texts  map[uint64]struct{}
-	links  map[uint64]struct{}
-	chains chains
-
-	// The last page, if it brought no new text, and the groups that paid for it.
-	staleURL string
-	stale    [levels]uint64
-	charged  []*group
+func (g *group) addPage(fingerprint uint64) {
+	g.pages++
+	if len(g.recent) < recentSize {
+		g.recent = append(g.recent, fingerprint)
+	} else {
+		g.recent[g.pages%recentSize] = fingerprint
+	}
 }
 
-func newTraps() traps {
-	return traps{seed: maphash.MakeSeed(), groups: map[uint64]*group{}, texts: map[uint64]struct{}{}, links: map[uint64]struct{}{}, chains: newChains()}
+// A trapDetector follows a crawl's pages and links, and says which URLs are still worth a request.
+type trapDetector struct {
+	seed      maphash.Seed
+	groups    map[uint64]*group
+	seenTexts map[uint64]struct{}
+	seenLinks map[uint64]struct{}
+	chains    chainDetector
+
+	lastURL  string
+	lastKeys [levels]uint64
+	charged  []*group // those that paid for the last page, if it brought no new text
+}
+
+func newTrapDetector() *trapDetector {
+	return &trapDetector{
+		seed: maphash.MakeSeed(), groups: map[uint64]*group{}, seenTexts: map[uint64]struct{}{}, seenLinks: map[uint64]struct{}{},
+		chains: chainDetector{byShape: map[uint64]chain{}, cut: map[string]bool{}},
+	}
 }
 
 // allow lets the narrowest group that has run out or proved itself decide.
-func (t *traps) allow(url string) bool {
+func (t *trapDetector) allow(url string) bool {
 	if t.chains.cut[url] {
 		return false
 	}
-	keys := t.keys(url)
+	keys := t.groupKeys(url)
 	for level, key := range keys {
 		g := t.groups[key]
-		if g != nil && g.balance <= 0 {
+		if g == nil {
+			continue
+		}
+		if g.balance <= 0 {
 			return false
 		}
-		if g != nil && (g.proven(level) || level == shape && g.fruitful || level == section && g.observed >= newSection) {
+		productiveShape := level == shapeLevel && g.productive
+		matureSection := level == sectionLevel && g.pages >= youngPages
+		if g.proven(level) || productiveShape || matureSection {
 			break
 		}
 	}
 	for _, key := range keys {
 		if g := t.groups[key]; g != nil {
-			g.allowed++
+			g.requests++
 		}
 	}
 	return true
 }
 
-func (t *traps) observe(url string, fingerprint uint64) {
-	keys := t.keys(url)
-	t.chains.observe(keys[shape])
-	isNew := t.isNew(keys, fingerprint) && !calendar().MatchString(url)
-	t.staleURL, t.stale, t.charged = url, keys, t.charged[:0]
+// observePage rewards or charges a page's groups, from the narrowest up to the first that stands on its own.
+func (t *trapDetector) observePage(url string, fingerprint uint64) {
+	keys := t.groupKeys(url)
+	t.chains.observePage(keys[shapeLevel])
+	isNew := t.isNewText(keys, fingerprint) && !calendarView().MatchString(url)
+	t.lastURL, t.lastKeys = url, keys
+	t.charged = t.charged[:0]
+	narrowest := shapeLevel
+	if isNew && t.groups[keys[shapeLevel]] == nil && t.groups[keys[folderLevel]].proven(folderLevel) {
+		narrowest = folderLevel // Or each slug would cost the memory of a group.
+	}
 	settled := false
-	for level, key := range keys {
-		if level == shape && isNew && t.groups[key] == nil && t.groups[keys[folder]].proven(folder) {
-			continue // Or each slug would cost the memory of a group.
-		}
-		g := t.group(level, key)
-		if g.observed++; len(g.recent) < recentSize {
-			g.recent = append(g.recent, fingerprint)
-		} else {
-			g.recent[g.observed%recentSize] = fingerprint
-		}
+	for level := narrowest; level < levels; level++ {
+		g := t.group(level, keys[level])
+		g.addPage(fingerprint)
 		if settled {
 			continue
 		}
-		settled = g.proven(level) || level == section && g.observed > newSection
-		if g.fruitful = isNew; isNew {
-			g.balance = min(g.balance+earning, maxBalance)
+		settled = g.proven(level) || (level == sectionLevel && g.pages > youngPages)
+		g.productive = isNew
+		if isNew {
+			g.balance = min(g.balance+reward, maxBalance)
 		} else {
 			g.balance--
 			t.charged = append(t.charged, g)
@@ -118,72 +141,78 @@ func (t *traps) observe(url string, fingerprint uint64) {
 	}
 }
 
-func (t *traps) isNew(keys [levels]uint64, fingerprint uint64) bool {
-	text := fingerprint ^ keys[site]
-	if _, seen := t.texts[text]; seen || fingerprint == 0 {
+// isNewText remembers a text, and reports whether it is new to its site and unlike the recent ones of its groups.
+func (t *trapDetector) isNewText(keys [levels]uint64, fingerprint uint64) bool {
+	textOnSite := fingerprint ^ keys[siteLevel]
+	if _, seen := t.seenTexts[textOnSite]; seen || fingerprint == 0 {
 		return false
 	}
-	t.texts[text] = struct{}{}
+	t.seenTexts[textOnSite] = struct{}{}
 	return !slices.ContainsFunc(keys[:], func(key uint64) bool {
 		g := t.groups[key]
 		return g != nil && slices.ContainsFunc(g.recent, func(other uint64) bool { return alike(fingerprint, other) })
 	})
 }
 
-// meet refunds a page without new text if it is a hub: the first to link to something that promises text.
-func (t *traps) meet(url string, depth int) {
+// observeLink refunds the last page's charge if it is a hub: the first to link to something that promises text.
+func (t *trapDetector) observeLink(url string, depth int) {
 	hash := maphash.String(t.seed, url)
-	if _, met := t.links[hash]; met {
+	if _, seen := t.seenLinks[hash]; seen {
 		return
 	}
-	t.links[hash] = struct{}{}
-	keys := t.keys(url)
-	if t.chains.meet(url, keys[shape], depth); len(t.charged) == 0 {
+	t.seenLinks[hash] = struct{}{}
+	keys := t.groupKeys(url)
+	t.chains.observeLink(url, keys[shapeLevel], depth)
+	if len(t.charged) == 0 {
 		return
 	}
-	for level := shape; level <= folder && keys[level] != t.stale[level]; level++ {
+	for level := shapeLevel; level <= folderLevel && keys[level] != t.lastKeys[level]; level++ {
 		g := t.group(level, keys[level])
-		if g.queued++; g.proven(level) || g.promising(level) && !extends(url, t.staleURL) {
+		g.links++
+		if g.proven(level) || (g.promising(level) && !extends(url, t.lastURL)) {
 			for _, payer := range t.charged {
-				payer.balance, payer.fruitful = payer.balance+1, true
+				payer.balance++
+				payer.productive = true
 			}
 			t.charged = t.charged[:0]
 		}
-		if g.observed > newSection {
+		if g.pages > youngPages {
 			return
 		}
 	}
 }
 
-func (t *traps) group(level int, key uint64) *group {
+func (t *trapDetector) group(level int, key uint64) *group {
 	if t.groups[key] == nil {
-		t.groups[key] = &group{balance: opening(level)}
+		t.groups[key] = &group{balance: openingBalance(level)}
 	}
 	return t.groups[key]
 }
 
-func (t *traps) keys(url string) (keys [levels]uint64) {
-	path, parameters := outline(url)
-	names := [levels]string{shape: path + strings.Join(parameters, "&"), folder: path}
+// groupKeys returns the key of a URL's group at each level.
+func (t *trapDetector) groupKeys(url string) (keys [levels]uint64) {
+	path, parameters := shapeOf(url)
+	names := [levels]string{shapeLevel: path + strings.Join(parameters, "&"), folderLevel: path}
 	if slash := strings.IndexByte(path[1:], '/'); slash >= 0 {
-		names[section] = path[:slash+1]
+		names[sectionLevel] = path[:slash+1]
 	}
 	if len(parameters) > 0 {
-		names[section] += "?"
+		names[sectionLevel] += "?"
 	} else {
-		names[folder] = path[:strings.LastIndexByte(strings.TrimSuffix(path, "/"), '/')+1]
+		names[folderLevel] = path[:strings.LastIndexByte(strings.TrimSuffix(path, "/"), '/')+1]
+	}
+	type groupID struct {
+		level      int
+		site, name string
 	}
 	for level, name := range names {
-		keys[level] = maphash.Comparable(t.seed, struct {
-			level      int
-			site, name string
-		}{level, siteOf(url), name})
+		keys[level] = maphash.Comparable(t.seed, groupID{level, siteOf(url), name})
 	}
 	return keys
 }
 
-// outline returns a URL's path and the sorted names of its parameters, with # for each number.
-func outline(url string) (path string, parameters []string) {
+// shapeOf returns a URL's path and the sorted names of its parameters, with # for each number.
+func shapeOf(url string) (path string, parameters []string) {
 	_, _, _, target := weburl.Split(url)
 	masked := []byte{'/'}
 	for _, c := range []byte(strings.TrimPrefix(target, "/")) {
@@ -207,13 +236,10 @@ func outline(url string) (path string, parameters []string) {
 
 // extends reports whether link looks like page with more added, as growing paths and facets do.
 func extends(link, page string) bool {
-	linkPath, linkParameters := outline(link)
-	pagePath, pageParameters := outline(page)
+	linkPath, linkParameters := shapeOf(link)
+	pagePath, pageParameters := shapeOf(page)
 	if len(pageParameters) == 0 {
 		return strings.HasPrefix(linkPath, pagePath)
 	}
 	return slices.ContainsFunc(pageParameters, func(name string) bool { return slices.Contains(linkParameters, name) })
 }
-
-// calendar matches a calendar's view of a date. There is always another, whatever its text.
-var calendar = pattern(`//[^/]*/.*[ck]alend[a-z]*(\.\w+)?/?(\d[-/\d]*($|\?)|.*[?&](day|date|week|month|year)=|.*\b\d{4}[-/]\d\d?\b[-/\d]*($|&))`)
