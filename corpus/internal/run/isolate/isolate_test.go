@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func TestAWorkerStaysUntilAJobCostsItsLife(t *testing.T) {
+func TestAWorkerIsReplacedOnlyAfterAJobEndsIt(t *testing.T) {
 	w := New[string, int](t.Context(), Options{Name: "test", Setup: 1, Memory: 256 << 20, Timeout: time.Minute})
 	defer w.Stop()
 	pid := func() int {
@@ -53,7 +53,8 @@ func TestAWorkerStaysUntilAJobCostsItsLife(t *testing.T) {
 		if _, err := w.Run(c.timeout, "fine", c.job); !errors.Is(err, c.want) {
 			t.Errorf("%s: got %v, want %v", c.job, err, c.want)
 		}
-		if after := pid(); (after == before) != (c.want == nil) {
+		after := pid()
+		if replaced := after != before; replaced != (c.want != nil) {
 			t.Errorf("%s: the worker was %d and is %d", c.job, before, after)
 		}
 	}

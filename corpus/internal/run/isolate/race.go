@@ -2,5 +2,5 @@
 
 package isolate
 
-// raceDetector reserves terabytes, which no cap on memory allows.
+// The race detector reserves terabytes, which no cap on memory allows.
 const raceDetector = true

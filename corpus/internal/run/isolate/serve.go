@@ -5,6 +5,7 @@ import (
 	"time"
 )
 
+// roleVariable, in the environment, makes a process the worker that it names.
 const roleVariable = "TEXTMILL_WORKER_PROCESS"
 
 type limits struct {
@@ -28,31 +29,32 @@ func Serve[Setup, Job, Result any](name string, prepare func(Setup) func(Job) Re
 	os.Exit(0)
 }
 
+// serve reads the limits and the setup, says that it is ready, and then answers each job with its result.
 func serve[Setup, Job, Result any](prepare func(Setup) func(Job) Result) {
-	var (
-		w       = newWire(os.Stdin, os.Stdout)
-		allowed limits
-		setup   Setup
-		payload []byte
-	)
-	if w.decoder.Decode(&allowed) != nil || w.decoder.Decode(&setup) != nil {
+	parent := newConn(os.Stdin, os.Stdout)
+	var allowed limits
+	var setup Setup
+	if parent.decoder.Decode(&allowed) != nil || parent.decoder.Decode(&setup) != nil {
 		return
 	}
 	capMemory(allowed.Memory)
 	do := prepare(setup)
-	for err := w.encoder.Encode(true); err == nil; {
+	var buffer []byte
+	err := parent.encoder.Encode(true)
+	for err == nil {
 		// The results of jobs that came together go together, which wakes the parent once.
-		if w.in.Buffered() == 0 && w.out.Flush() != nil {
+		if parent.in.Buffered() == 0 && parent.out.Flush() != nil {
 			return
 		}
 		var job Job
-		if payload, err = w.receive(&job, payload); err != nil {
+		buffer, err = parent.receive(&job, buffer)
+		if err != nil {
 			return
 		}
 		// The parent kills a slow worker. This ends one whose parent was killed first.
-		orphaned := time.AfterFunc(allowed.Timeout+time.Second, func() { os.Exit(1) })
+		watchdog := time.AfterFunc(allowed.Timeout+time.Second, func() { os.Exit(1) })
 		result := do(job)
-		orphaned.Stop()
-		err = w.send(&result)
+		watchdog.Stop()
+		err = parent.send(&result)
 	}
 }

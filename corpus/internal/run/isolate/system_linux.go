@@ -7,8 +7,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// apart keeps the terminal's Ctrl-C from a worker, and ends it with its parent.
-func apart() *syscall.SysProcAttr {
+// processAttributes keeps the terminal's Ctrl-C from a worker, and ends it with its parent.
+func processAttributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 }
 
@@ -19,9 +19,8 @@ func capMemory(limit int64) {
 	}
 }
 
-// widen lets most pages into a pipe in one write.
-func widen(pipe *os.File) {
-	if conn, err := pipe.SyscallConn(); err == nil {
-		_ = conn.Control(func(fd uintptr) { _, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, 256<<10) })
+func growPipe(pipe *os.File) {
+	if raw, err := pipe.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) { _, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, pipeSize) })
 	}
 }

@@ -13,11 +13,12 @@ func capMemory(limit int64) {
 	go func() {
 		heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 		for range time.Tick(100 * time.Millisecond) {
-			if metrics.Read(heap); heap[0].Value.Uint64() > uint64(limit) {
+			metrics.Read(heap)
+			if heap[0].Value.Uint64() > uint64(limit) {
 				os.Exit(1)
 			}
 		}
 	}()
 }
 
-func widen(*os.File) {}
+func growPipe(*os.File) {}

@@ -4,5 +4,5 @@ package isolate
 
 import "syscall"
 
-// apart keeps the terminal's Ctrl-C from a worker.
-func apart() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+// processAttributes keeps the terminal's Ctrl-C from a worker.
+func processAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }

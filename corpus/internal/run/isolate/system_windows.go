@@ -2,7 +2,7 @@ package isolate
 
 import "syscall"
 
-// apart keeps the console's Ctrl-C from a worker.
-func apart() *syscall.SysProcAttr {
+// processAttributes keeps the console's Ctrl-C from a worker.
+func processAttributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }

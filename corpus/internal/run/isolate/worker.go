@@ -17,7 +17,7 @@ import (
 	"time"
 )
 
-// The ways in which a job can cost its worker's life.
+// The ways in which a job can end its worker.
 var (
 	ErrTimeout = errors.New("the worker ran out of time")
 	ErrCrashed = errors.New("the worker crashed or ran out of memory")
@@ -40,9 +40,9 @@ type Worker[Job, Result any] struct {
 	options Options
 
 	process *os.Process
-	ended   chan struct{}
+	exited  chan struct{}
 	pipes   []io.Closer
-	wire    *wire
+	conn    *conn
 }
 
 // New returns a worker, whose process starts when it is needed and is killed when ctx ends.
@@ -57,25 +57,27 @@ func (w *Worker[Job, Result]) Run(timeout time.Duration, jobs ...Job) ([]Result,
 		return nil, err
 	}
 	results := make([]Result, len(jobs))
-	return results, w.within(timeout, func() (err error) {
+	return results, w.withTimeout(timeout, func() error {
 		// Sending goes on beside receiving, or a full pipe each way would stall both ends.
 		var sending sync.WaitGroup
 		defer sending.Wait()
 		sending.Go(func() {
 			for _, job := range jobs {
-				_ = w.wire.send(&job) // If the worker is gone, receiving says so.
+				_ = w.conn.send(&job) // If the worker is gone, receiving says so.
 			}
-			_ = w.wire.out.Flush()
+			_ = w.conn.out.Flush()
 		})
-		for i := 0; i < len(jobs) && err == nil; i++ {
-			_, err = w.wire.receive(&results[i], nil)
+		for i := range results {
+			if _, err := w.conn.receive(&results[i], nil); err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
 }
 
-// within kills the process if talking to it fails or takes too long.
-func (w *Worker[Job, Result]) within(timeout time.Duration, talk func() error) error {
+// withTimeout kills the process if talking to it fails or takes too long.
+func (w *Worker[Job, Result]) withTimeout(timeout time.Duration, talk func() error) error {
 	process := w.process
 	kill := time.AfterFunc(timeout, func() { _ = process.Kill() })
 	err := talk()
@@ -98,7 +100,7 @@ func (w *Worker[Job, Result]) within(timeout time.Duration, talk func() error) e
 func (w *Worker[Job, Result]) Start() error {
 	if w.process != nil {
 		select {
-		case <-w.ended: // It died while idle, through no fault of the next job.
+		case <-w.exited: // It died while idle, through no fault of the next job.
 			w.Stop()
 		default:
 			return nil
@@ -106,21 +108,25 @@ func (w *Worker[Job, Result]) Start() error {
 	}
 	err := w.launch()
 	if err == nil {
-		err = w.within(startTimeout, func() error {
-			allowed := limits{Memory: w.options.Memory, Timeout: w.options.Timeout}
-			if err := errors.Join(w.wire.encoder.Encode(allowed), w.wire.encoder.Encode(w.options.Setup), w.wire.out.Flush()); err != nil {
-				return err
-			}
-			return w.wire.decoder.Decode(new(bool))
-		})
+		err = w.withTimeout(startTimeout, w.handshake)
 	}
 	if err != nil {
 		w.Stop()
-		return fmt.Errorf("cannot start a worker process: %v", err) //nolint:errorlint // It must not pass for a job's fault.
+		return errors.New("cannot start a worker process: " + err.Error()) // Not wrapped: it must not pass for a job's fault.
 	}
 	return nil
 }
 
+// handshake sends what serve reads first, and waits until the worker is ready.
+func (w *Worker[Job, Result]) handshake() error {
+	allowed := limits{Memory: w.options.Memory, Timeout: w.options.Timeout}
+	if err := errors.Join(w.conn.encoder.Encode(allowed), w.conn.encoder.Encode(w.options.Setup), w.conn.out.Flush()); err != nil {
+		return err
+	}
+	return w.conn.decoder.Decode(new(bool))
+}
+
+// launch starts the process, with a pipe each way.
 func (w *Worker[Job, Result]) launch() error {
 	program, err := os.Executable()
 	if err != nil {
@@ -138,28 +144,33 @@ func (w *Worker[Job, Result]) launch() error {
 	}
 	defer childOut.Close()
 	w.pipes = append(w.pipes, results)
-	widen(jobs)
-	widen(results)
+	growPipe(jobs)
+	growPipe(results)
 
 	command := exec.CommandContext(w.ctx, program)
 	// Set here, these hold from the process's first moment, which spares it a collection as it starts.
-	command.Env = append(os.Environ(), roleVariable+"="+w.options.Name, "GOMAXPROCS=1", "GOGC=200", fmt.Sprint("GOMEMLIMIT=", w.options.Memory*3/4))
-	command.Stdin, command.Stdout, command.SysProcAttr = childIn, childOut, apart()
-	started, ended := make(chan error), make(chan struct{})
+	command.Env = append(os.Environ(), roleVariable+"="+w.options.Name,
+		"GOMAXPROCS=1", "GOGC=200", fmt.Sprint("GOMEMLIMIT=", w.options.Memory*3/4))
+	command.Stdin, command.Stdout = childIn, childOut
+	command.SysProcAttr = processAttributes()
+	started, exited := make(chan error), make(chan struct{})
 	go func() {
 		// Linux ties a child's life to the thread that started it, so that thread has to stay.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
-		defer close(ended)
+		defer close(exited)
 		err := command.Start()
-		if started <- err; err == nil {
+		started <- err
+		if err == nil {
 			_ = command.Wait()
 		}
 	}()
 	if err := <-started; err != nil {
 		return err
 	}
-	w.process, w.ended, w.wire = command.Process, ended, newWire(results, jobs)
+	w.process = command.Process
+	w.exited = exited
+	w.conn = newConn(results, jobs)
 	return nil
 }
 
@@ -170,7 +181,7 @@ func (w *Worker[Job, Result]) Stop() {
 	}
 	if w.process != nil {
 		_ = w.process.Kill()
-		<-w.ended
+		<-w.exited
 	}
 	w.process, w.pipes = nil, nil
 }
