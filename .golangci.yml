@@ -28,7 +28,7 @@ linters:
             - {pkg: textmill/corpus$, desc: the API is built on the internal packages}
             - {pkg: textmill/corpus/inspect, desc: the API is built on the internal packages}
         stages-do-not-know-the-run:
-          files: ["**/corpus/internal/**", "!**/internal/run/**", "!**/internal/tools/**"]
+          files: ["**/corpus/internal/**", "!**/internal/run/**", "!**/internal/tools/**", "!$test"]
           deny:
             - {pkg: textmill/corpus/internal/run, desc: a stage does not know what joins it to the others}
             - {pkg: textmill/corpus/internal/fetch$, desc: only a run makes requests}

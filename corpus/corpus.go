@@ -14,7 +14,6 @@ import (
 	"textmill/corpus/internal/config"
 	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/run"
-	"textmill/corpus/internal/run/process"
 )
 
 // Version is this release of textmill.
@@ -28,18 +27,20 @@ var ErrUsage = run.ErrUsage
 type Config = config.Config
 
 // A Summary counts what an output holds after a run, earlier runs included.
-type Summary struct {
-	Kept      int            // records
-	Words     int            // in them
-	Rejects   map[string]int // by reason
-	Retryable int            // of the rejects, those that a rerun tries again
-	Earlier   int            // of all these, the ones that earlier runs did
-	Skipped   int            // files in folders that are neither pages nor archives
-	// Sites counts those searched for feeds and sitemaps, by what first found
-	// something: "link", "text", "probe", "sitemap", or "" for nothing.
-	Sites       map[string]int
-	RejectsFile string // "" if there is none
-}
+// For the fields, run: go doc textmill/corpus/internal/run.Summary
+type Summary = run.Summary
+
+// A Document is one record of a corpus, and reads a line of it with encoding/json.
+// For the fields, run: go doc textmill/corpus/internal/doc.Document
+type Document = doc.Document
+
+// An Image is a picture in the main text, with the string fields URL and Alt.
+// With Config.SaveImages, its Path points to the copy's name, or to "" if there is none.
+type Image = doc.Image
+
+// A Reject says why an input is not in the corpus. It is one line of a rejects file, with the
+// fields Source, Reason, Detail, Attempts, Retryable and DuplicateOf. A *Reject is an error.
+type Reject = doc.Reject
 
 // Build makes a corpus, or carries on with one that the same Config began.
 // When ctx ends, it saves its progress and returns ctx's error.
@@ -47,45 +48,37 @@ type Summary struct {
 // Pages are processed in worker processes, which are the running program started
 // again. This package's init takes them over, so main is never reached in them,
 // but the init functions of packages that come before it do run.
-func Build(ctx context.Context, config Config) (Summary, error) {
-	return summarized(run.Build(ctx, config))
+func Build(ctx context.Context, c Config) (Summary, error) {
+	return run.Build(ctx, c)
 }
 
 // Refine filters, deduplicates or converts corpora in JSONL or Parquet. It
 // resumes like Build, and ignores the fields about fetching and extracting.
-func Refine(ctx context.Context, config Config) (Summary, error) {
-	return summarized(run.Refine(ctx, config))
+func Refine(ctx context.Context, c Config) (Summary, error) {
+	return run.Refine(ctx, c)
 }
 
 // Discover writes to Stdout the page URLs that the feeds and sitemaps of the
 // inputs list, one a line and each once. Summary.Kept counts them.
-func Discover(ctx context.Context, config Config) (Summary, error) {
-	return summarized(run.Discover(ctx, config))
+func Discover(ctx context.Context, c Config) (Summary, error) {
+	return run.Discover(ctx, c)
 }
 
 // ListFeeds writes to Stdout a JSON line for each site, with the keys site, feeds and method.
-func ListFeeds(ctx context.Context, config Config) (Summary, error) {
-	return summarized(run.ListFeeds(ctx, config))
+func ListFeeds(ctx context.Context, c Config) (Summary, error) {
+	return run.ListFeeds(ctx, c)
 }
 
-func summarized(summary run.Summary, err error) (Summary, error) { return Summary(summary), err }
+// Explain builds one page, and writes to Stdout, for a person to read, how its text comes about.
+// Inputs holds its URL or file, or an archive and the URL of a page in it. Like Build, it starts a worker process.
+func Explain(ctx context.Context, c Config) error {
+	return run.Explain(ctx, c)
+}
 
-// Process extracts, cleans and judges one HTML page in any charset. url is where
+// Process extracts, cleans and judges one HTML page, which it decodes as it would a file. url is where
 // it came from, or "". A page that gives no document gives a *[Reject] as the error.
 //
 // It runs in the calling goroutine, with no time limit, and is safe for concurrent use.
-func Process(html []byte, url string, config Config) (Document, error) {
-	plan, err := run.NewPlan(context.Background(), config)
-	if err != nil {
-		return Document{}, err
-	}
-	document, result := process.New(plan.Process).Document(process.Job{
-		ID:  doc.KeyOf("page", url, string(html)).String(),
-		Raw: doc.Raw{Source: url, URL: url, Body: html},
-	})
-	if result.Reject != nil {
-		result.Reject.Source = url
-		return Document{}, (*Reject)(result.Reject)
-	}
-	return Document(document), nil
+func Process(html []byte, url string, c Config) (Document, error) {
+	return run.Process(html, url, c)
 }

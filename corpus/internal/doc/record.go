@@ -5,11 +5,11 @@ import (
 	"strings"
 )
 
-// A Record is one row of a corpus that textmill built, and reads a line of it
+// A Document is one row of a corpus that textmill built, and reads a line of it
 // with encoding/json. An unknown value is "".
 //
 // The JSON, the Parquet schema and the dataset card are all made from this type.
-type Record struct {
+type Document struct {
 	ID        string `json:"id" about:"Unique in the corpus, and the same on every run"`
 	Text      string `json:"text" about:"The cleaned main text"`
 	Source    string `json:"source" about:"The URL or path as it was given"`
@@ -29,8 +29,8 @@ type Record struct {
 	Failed []string `json:"failed,omitzero" about:"The rules that would have dropped it"`
 }
 
-// Document is Record.
-type Document = Record
+// Record is Document.
+type Record = Document
 
 // An Image is a picture in a document's main text.
 type Image struct {

@@ -6,6 +6,8 @@ import (
 	"strconv"
 
 	"github.com/dustin/go-humanize"
+
+	"textmill/internal/filetype"
 )
 
 // The reasons for a reject, beside "http-STATUS" and "filter-RULE".
@@ -60,3 +62,21 @@ func RejectSize(limit int64) *Reject {
 }
 
 func (r *Reject) Error() string { return r.Reason + ": " + r.Detail }
+
+// RejectType returns the reject of a document that no reader takes.
+func RejectType(found filetype.Type) *Reject {
+	return Rejectf(NotText, "it is neither HTML nor plain text, but %s", found.Describe())
+}
+
+// Reject returns the reject of a document that fails a filter.
+func (f Failure) Reject() *Reject {
+	if f.Rule == Language {
+		return &Reject{Reason: Language, Detail: f.Detail}
+	}
+	return &Reject{Reason: "filter-" + f.Rule, Detail: f.Detail}
+}
+
+// RejectUnreadable returns the reject of a file that cannot be read now, and that a rerun tries again.
+func RejectUnreadable(err error) *Reject {
+	return &Reject{Reason: BadInput, Detail: fmt.Sprintf("it cannot be read: %v", err), Retryable: true}
+}

@@ -3,6 +3,8 @@ package format
 
 import (
 	"io"
+	"path/filepath"
+	"strings"
 
 	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/format/rows"
@@ -59,4 +61,14 @@ func Named(name string) (Format, bool) {
 		}
 	}
 	return Format{}, false
+}
+
+// OfFile returns the format that a file's name asks for. That is the default, unless no other format could open such a file.
+func OfFile(name string) Format {
+	for _, f := range all() {
+		if f.Table != nil && strings.EqualFold(filepath.Ext(name), f.Extension) {
+			return f
+		}
+	}
+	return all()[0]
 }

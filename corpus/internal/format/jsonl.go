@@ -1,6 +1,8 @@
 package format
 
 import (
+	"bytes"
+
 	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/format/rows"
 )
@@ -10,7 +12,13 @@ func appendJSON(dst []byte, d *doc.Doc) []byte {
 	if d.Row != nil {
 		return appendRow(dst, d)
 	}
-	return rows.AppendDocument(dst, &d.Record)
+	dst = rows.Append(dst, &d.Record)
+	for _, field := range d.Fields {
+		member := rows.Append(nil, map[string]any{field.Name: field.Value})
+		dst = append(bytes.TrimSuffix(dst, []byte("}\n")), ',')
+		dst = append(dst, bytes.TrimPrefix(member, []byte("{"))...)
+	}
+	return dst
 }
 
 // appendRow appends the row that a document was read from, with only the values that steps changed or added.

@@ -8,7 +8,7 @@ import (
 	"textmill/corpus/internal/fetch/robots"
 	"textmill/corpus/internal/fetch/spill"
 	"textmill/corpus/internal/output/journal"
-	"textmill/corpus/internal/run/process"
+	"textmill/corpus/internal/run/pipeline"
 	"textmill/corpus/internal/source/discover"
 )
 
@@ -27,8 +27,8 @@ type crawl struct {
 // A level is a site's links of one depth, which are being fetched.
 type level struct {
 	depth int
-	open  int
-	later spill.Queue
+	open  int         // links of this depth that are not finished
+	later spill.Queue // deeper ones
 }
 
 func newCrawl(b *build) *crawl {
@@ -48,11 +48,12 @@ func (c *crawl) replay(e *journal.Entry) {
 		c.scope.Observe(e.URL, e.Fingerprint)
 	}
 	if e.Kind == journal.Waiting {
-		if t, err := decodeTask(e.Task); err == nil && t.Depth > 0 {
+		if t, err := decodeTask(e.Task); err == nil && t.isLink() {
 			c.scope.Admit(t.Site, t.URL, t.Depth)
 		}
 	}
-	if (e.Kind == journal.Kept || e.Kind == journal.Rejected) && !c.build.Discover {
+	wasPage := e.Kind == journal.Kept || e.Kind == journal.Rejected
+	if wasPage && !c.build.Discover {
 		c.build.finder.pages.Add(1)
 	}
 }
@@ -79,11 +80,11 @@ func (c *crawl) add(t task) error {
 		return c.spilled.Push(&site.later, t.encode())
 	}
 	site.open++
-	c.build.claimed.Add(1)
+	c.build.progress.claimed.Add(1)
 	return c.build.enqueue(t)
 }
 
-// enter reports whether a link whose turn has come is still to be fetched.
+// enter reports whether a link that has left its queue is still to be fetched.
 func (c *crawl) enter(t task) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -96,7 +97,7 @@ func (c *crawl) enter(t task) bool {
 		b.finder.pages.Add(1)
 		return true
 	}
-	b.claimed.Add(-1)
+	b.progress.claimed.Add(-1)
 	return false
 }
 
@@ -105,26 +106,26 @@ func (c *crawl) leave(t task) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	site := c.sites[t.Site]
-	if site.open--; site.open > 0 {
+	site.open--
+	if site.open > 0 {
 		return
 	}
 	delete(c.sites, t.Site)
 	for !site.later.Empty() && c.build.ctx.Err() == nil {
-		encoded, err := c.spilled.Pop(&site.later)
-		if err == nil {
-			if t, err = decodeTask(encoded); err == nil {
-				err = c.add(t)
-			}
-		}
-		if err != nil {
-			c.build.fail(err)
-		}
+		c.build.failOn(c.addNext(&site.later))
 	}
 }
 
-// within returns the test for where a link may redirect to.
-func (c *crawl) within(t task) func(string) bool {
-	return func(address string) bool { return discover.SameSite(t.Site, address) }
+func (c *crawl) addNext(links *spill.Queue) error {
+	encoded, err := c.spilled.Pop(links)
+	if err != nil {
+		return err
+	}
+	t, err := decodeTask(encoded)
+	if err != nil {
+		return err
+	}
+	return c.add(t)
 }
 
 // claimTarget keeps a page that has several addresses from being taken more than once.
@@ -137,21 +138,21 @@ func (c *crawl) claimTarget(t task, address string) (entries []journal.Entry, kn
 	case c.build.out.Progress.Claim(key):
 		return passed(key).entries, false
 	}
-	return nil, t.Depth > 0
+	return nil, t.isLink()
 }
 
 // follow adds a page's new links to the frontier, and returns their entries.
-func (c *crawl) follow(from task, response *fetch.Response, result process.Result) (entries []journal.Entry) {
+func (c *crawl) follow(from task, response *fetch.Response, result pipeline.Result) (entries []journal.Entry) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.scope.Observe(from.URL, result.Fingerprint)
-	if robots.NoFollow(response.Header, c.build.UserAgent) {
+	if result.Doc == nil || robots.NoFollow(response.Header, c.build.UserAgent) {
 		return nil
 	}
-	if from.Depth == 0 {
+	if !from.isLink() {
 		from.Site = response.URL
 	}
-	for _, link := range result.Follow {
+	for _, link := range result.Doc.Follow {
 		address, ok := c.scope.Admit(from.Site, link, from.Depth+1)
 		if !ok {
 			continue
@@ -162,14 +163,12 @@ func (c *crawl) follow(from task, response *fetch.Response, result process.Resul
 		}
 		t := task{Ref: doc.Ref{Source: address, URL: address}, Trail: response.Trail, Site: from.Site, Depth: from.Depth + 1}
 		entries = append(entries, journal.Entry{Kind: journal.Waiting, Key: key, Task: t.encode()})
-		if err := c.add(t); err != nil {
-			c.build.fail(err)
-		}
+		c.build.failOn(c.add(t))
 	}
 	return entries
 }
 
-func (c *crawl) warn() {
+func (c *crawl) warnOfTraps() {
 	if c == nil {
 		return
 	}

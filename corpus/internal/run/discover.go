@@ -4,29 +4,28 @@ import (
 	"context"
 	"encoding/json"
 
+	"textmill/corpus/internal/config"
 	"textmill/corpus/internal/doc"
-	"textmill/corpus/internal/fetch"
-	"textmill/corpus/internal/output/journal"
 	"textmill/corpus/internal/source"
 	"textmill/corpus/internal/source/discover"
 )
 
 // Discover writes the URLs that the sites' feeds and sitemaps list, one a line.
-func Discover(ctx context.Context, config Config) (Summary, error) {
-	return survey(ctx, config, func(f *finder, s *site) {
+func Discover(ctx context.Context, c config.Config) (Summary, error) {
+	return survey(ctx, c, func(f *finder, s *site) {
 		for address, reject := range f.pagesOf(s) {
 			if reject != nil {
 				f.run.warnOf(reject)
-			} else if first, _ := f.admit(&f.run.out.Progress, doc.Ref{URL: address}); first {
-				f.run.emit(line(address, []byte(address)))
+			} else if first, _ := f.admit(doc.Ref{URL: address}); first {
+				f.run.emit(printed([]byte(address + "\n")))
 			}
 		}
 	})
 }
 
 // ListFeeds writes a line of JSON for each site, with its feeds and how they were found.
-func ListFeeds(ctx context.Context, config Config) (Summary, error) {
-	return survey(ctx, config, func(f *finder, s *site) {
+func ListFeeds(ctx context.Context, c config.Config) (Summary, error) {
+	return survey(ctx, c, func(f *finder, s *site) {
 		row := struct {
 			Site   string   `json:"site"`
 			Feeds  []string `json:"feeds"`
@@ -34,20 +33,23 @@ func ListFeeds(ctx context.Context, config Config) (Summary, error) {
 		}{Site: s.Source, Feeds: []string{}}
 		if s.Kind == source.URL {
 			feeds, method, reject := discover.Feeds(f.run.ctx, s, s.Ref.URL)
-			if row.Feeds, row.Method = append(row.Feeds, feeds...), method; reject != nil {
+			row.Feeds = append(row.Feeds, feeds...)
+			row.Method = method
+			if reject != nil {
 				f.run.warnOf(reject)
 			}
 		}
 		f.count(row.Method)
-		encoded, _ := json.Marshal(row) // Strings cannot fail.
-		f.run.emit(line(s.Source, encoded))
+		f.run.emitJSON(row)
 	})
 }
 
 // survey is a run that writes lines about sites to Stdout, and fetches none of their pages.
-func survey(ctx context.Context, config Config, work func(*finder, *site)) (Summary, error) {
-	config.Discover, config.Output, config.Trace = true, "", nil
-	plan, err := NewPlan(ctx, config)
+func survey(ctx context.Context, c config.Config, work func(*finder, *site)) (Summary, error) {
+	c.Discover = true
+	c.Output = ""
+	c.Trace = nil
+	plan, err := NewPlan(ctx, c)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -56,33 +58,29 @@ func survey(ctx context.Context, config Config, work func(*finder, *site)) (Summ
 		return Summary{}, err
 	}
 	defer inputs.Close()
-	r, client := newRun(ctx, plan), fetch.New(plan.fetching)
+	client := plan.newClient()
 	defer client.Close()
+	r := newRun(ctx, plan)
 	f := newFinder(r, client)
-	summary, err := r.execute(func(*journal.Entry) {}, func() error {
-		for input, err := range inputs.All(r.ctx) {
-			switch {
-			case err != nil:
-				return err
-			case input.Kind == source.Bad:
-				r.warnOf(input.Reject)
-			case input.Kind == source.URL || input.Kind == source.Index:
-				f.start(input, func(s *site) error {
-					work(f, s)
-					return nil
-				})
-			default:
-				r.warnOf(&doc.Reject{Source: input.Source, Reason: doc.BadInput, Detail: "it is not a site, a list of sites, a feed or a sitemap"})
-			}
+	start := func(input source.Input) error {
+		switch input.Kind {
+		case source.URL, source.Index:
+			f.start(input, func(s *site) { work(f, s) })
+		case source.Bad:
+			r.warnOf(input.Reject)
+		default:
+			r.warnOf(&doc.Reject{Source: input.Source, Reason: doc.BadInput, Detail: "it is not a site, a list of sites, a feed or a sitemap"})
 		}
 		return nil
-	})
+	}
+	summary, err := r.execute(func() error { return each(r.ctx, inputs.All(r.ctx), start) })
 	summary.Sites = f.coverage()
 	return summary, err
 }
 
-func line(source string, content []byte) outcome {
-	return outcome{source: source, entries: []journal.Entry{{Kind: journal.Kept, Line: append(content, '\n')}}}
+func (r *run) emitJSON(value any) {
+	encoded, _ := json.Marshal(value) // Strings and numbers cannot fail.
+	r.emit(printed(append(encoded, '\n')))
 }
 
 func (r *run) warnOf(reject *doc.Reject) {

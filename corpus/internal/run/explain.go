@@ -3,107 +3,85 @@ package run
 import (
 	"context"
 	"fmt"
+	"io"
+	"strings"
 
+	"textmill/corpus/internal/config"
 	"textmill/corpus/internal/doc"
-	"textmill/corpus/internal/fetch"
-	"textmill/corpus/internal/fetch/robots"
-	"textmill/corpus/internal/read/html"
+	"textmill/corpus/internal/format"
+	"textmill/corpus/internal/output/journal"
 	"textmill/corpus/internal/source"
-	"textmill/corpus/internal/source/warc"
-	"textmill/corpus/internal/step/judge"
 )
 
-// Explain fetches or reads the one page that a config's first input names, and
-// says how its text is chosen. A second input picks a page from an archive.
-func Explain(ctx context.Context, config Config) (html.Explanation, error) {
-	var wanted string
-	if len(config.Inputs) == 2 {
-		config.Inputs, wanted = config.Inputs[:1], config.Inputs[1]
+// Explain builds the one page that a config's first input names, and prints
+// its Doc in place of its record. A second input picks a page from an archive.
+func Explain(ctx context.Context, c config.Config) error {
+	wanted := ""
+	if len(c.Inputs) == 2 {
+		wanted = c.Inputs[1]
+		c.Inputs = c.Inputs[:1]
 	}
-	plan, err := NewPlan(ctx, config)
+	plan, err := NewPlan(ctx, c)
 	if err != nil {
-		return html.Explanation{}, err
+		return err
 	}
-	raw, err := plan.onePage(ctx, wanted)
+	plan.Explain = true
+	plan.Discover = false
+	plan.Crawl = false
+	b := newBuild(ctx, plan.printingTo(io.Discard))
+	defer b.close()
+	b.onlyCapture = wanted
+	inputs, err := plan.OpenInputs(ctx)
 	if err != nil {
-		return html.Explanation{}, err
-	}
-	why := html.New(plan.Process.Extract).Explain(raw)
-	if why.Reject == nil {
-		why.Document.Source = raw.Source
-		_, why.Reject = judge.New(plan.Process.Judge).Judge(&why.Document)
-	}
-	return why, nil
-}
-
-func (p *Plan) onePage(ctx context.Context, wanted string) (doc.Raw, error) {
-	inputs, err := p.OpenInputs(ctx)
-	if err != nil {
-		return doc.Raw{}, err
+		return err
 	}
 	defer inputs.Close()
+
+	var last *outcome
+	b.observe = func(o outcome) {
+		if o.entry().Kind != journal.Passed {
+			last = &o
+		}
+	}
+	_, err = buildEach(b, func(yield func(listing, error) bool) { yield(plan.onlyInput(ctx, inputs, wanted)) }, b.start)
+	switch {
+	case err != nil:
+		return err
+	case last == nil:
+		return fmt.Errorf("%s holds no capture of %s; give the URL as the record's source has it", c.Inputs[0], wanted)
+	}
+	return printOutcome(plan.Stdout, *last)
+}
+
+// onlyInput returns the first input, if it is one that can be explained.
+func (p *Plan) onlyInput(ctx context.Context, inputs *source.Inputs, wanted string) (listing, error) {
 	for input, err := range inputs.All(ctx) {
+		isPage := input.Kind == source.URL || (input.Kind == source.Page && input.Source == p.Inputs[0])
 		switch {
 		case err != nil:
-			return doc.Raw{}, err
-		case input.Kind == source.Archive:
-			return p.findCapture(ctx, input, wanted)
-		case len(p.Inputs) > 1 || wanted != "" || input.Source != p.Inputs[0] && input.Kind != source.URL:
-		case input.Kind == source.URL:
-			return p.fetchPage(ctx, input.Ref)
-		case input.Kind == source.Page:
-			raw, reject, err := p.load(ctx, input, p.MaxSize)
-			if reject != nil {
-				err = failed(ctx, input.Source, reject)
-			}
-			return raw, err
+			return listing{}, err
+		case input.Kind == source.Archive && wanted == "":
+			return listing{}, Usagef("%s is an archive; name the page too: textmill explain %[1]s URL", input.Source)
+		case input.Kind == source.Archive, isPage && wanted == "" && len(p.Inputs) == 1:
+			return listing{Input: input}, nil
 		}
 		break
 	}
-	return doc.Raw{}, Usagef("explain takes one URL, one HTML file, or a web archive and the URL of a page in it; a corpus no longer has the HTML")
+	return listing{}, Usagef("explain takes one URL, one HTML file, or a web archive and the URL of a page in it; " +
+		"a corpus no longer has the HTML")
 }
 
-func (p *Plan) fetchPage(ctx context.Context, ref doc.Ref) (doc.Raw, error) {
-	client := fetch.New(p.fetching)
-	defer client.Close()
-	visit := client.Visit(ctx)
-	defer visit.Close()
-	extractor := html.New(p.Process.Extract)
-	response, reject := visit.Get(fetch.Request{Ref: ref, MaxSize: p.MaxSize})
-	for reject == nil {
-		if reject = robots.OptOut(response.Header, p.UserAgent); reject != nil && !p.IgnoreOptOut {
-			break
-		}
-		raw := response.Raw(ref.Source)
-		next := extractor.Extract(raw).Refresh
-		if next == "" || next == raw.URL {
-			return raw, nil
-		}
-		response, reject = visit.Refresh(raw.URL, next)
+// printOutcome returns an error for a page that could not be had, as against one that was judged.
+func printOutcome(to io.Writer, o outcome) error {
+	reject := o.entry().Reject
+	if o.doc != nil {
+		return format.Explain(to, o.doc, reject)
 	}
-	return doc.Raw{}, failed(ctx, ref.Source, reject)
-}
-
-func (p *Plan) findCapture(ctx context.Context, input source.Input, wanted string) (doc.Raw, error) {
-	if wanted == "" {
-		return doc.Raw{}, Usagef("%s is an archive; name the page too: textmill explain %s URL", input.Source, input.Source)
+	if err := format.Explain(to, &doc.Doc{}, reject); err != nil {
+		return err
 	}
-	file, err := p.open(ctx, input)
-	if err != nil {
-		return doc.Raw{}, err
+	if reject.Reason == doc.OptOut || strings.HasPrefix(reject.Reason, "filter-") {
+		return nil
 	}
-	defer file.Close()
-	missing := fmt.Errorf("%s holds no capture of %s; give the URL as the record's source has it", input.Source, wanted)
-	for capture, err := range warc.Read(file, p.MaxSize) {
-		switch {
-		case err != nil:
-			return doc.Raw{}, err
-		case capture.Raw.Source != wanted && capture.Raw.URL != wanted:
-		case capture.Reject == nil:
-			return capture.Raw, nil
-		default:
-			missing = failed(ctx, wanted, capture.Reject)
-		}
-	}
-	return doc.Raw{}, missing
+	return fmt.Errorf("%s: %w", o.source, reject)
 }

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"sync"
@@ -31,8 +32,8 @@ func newFinder(r *run, client *fetch.Client) *finder {
 	return &finder{run: r, client: client, slots: make(chan struct{}, 2*client.Concurrency())}
 }
 
-// start has work done for a site, once it is its turn.
-func (f *finder) start(input source.Input, work func(*site) error) {
+// start has work done for a site, as soon as a slot is free.
+func (f *finder) start(input source.Input, work func(*site)) {
 	if !f.seen.Claim(input.Key) || f.enough() {
 		return
 	}
@@ -44,7 +45,8 @@ func (f *finder) start(input source.Input, work func(*site) error) {
 			if input.Kind == source.Index { // The user named the file, not the servers in it.
 				s.trail = fetch.TrailFrom("")
 			}
-			return work(s)
+			work(s)
+			return nil
 		})
 	case <-f.run.ctx.Done():
 	}
@@ -58,15 +60,12 @@ func (f *finder) pagesOf(s *site) iter.Seq2[string, *doc.Reject] {
 		r := f.run
 		found := discover.Pages(r.ctx, s, s.Ref.URL, r.finding)
 		if s.Kind == source.Index {
-			index, reject, err := r.load(r.ctx, s.Input, feed.MaxSize)
-			if err != nil {
-				r.fail(err)
-				return
-			} else if reject != nil {
-				if reject.Source = s.Source; reject.Reason == doc.TooLarge {
-					reject.Detail = "a feed or a sitemap may have 50 MiB at most; split it"
-				}
+			index, reject, err := r.loadIndex(s.Input)
+			r.failOn(err)
+			if reject != nil {
 				yield("", reject)
+			}
+			if reject != nil || err != nil {
 				return
 			}
 			found = discover.PagesIn(r.ctx, s, index, r.finding)
@@ -74,9 +73,7 @@ func (f *finder) pagesOf(s *site) iter.Seq2[string, *doc.Reject] {
 		method := ""
 		defer func() { f.count(method) }()
 		for entry, reject := range found {
-			if method == "" {
-				method = entry.Method
-			}
+			method = cmp.Or(method, entry.Method)
 			if r.ctx.Err() != nil || f.enough() || !yield(entry.URL, reject) {
 				return
 			}
@@ -84,15 +81,27 @@ func (f *finder) pagesOf(s *site) iter.Seq2[string, *doc.Reject] {
 	}
 }
 
+// loadIndex reads a feed or a sitemap that is a file.
+func (r *run) loadIndex(input source.Input) (doc.Raw, *doc.Reject, error) {
+	index, reject, err := r.load(r.ctx, input, feed.MaxSize)
+	if reject != nil {
+		reject.Source = input.Source
+		if reject.Reason == doc.TooLarge {
+			reject.Detail = "a feed or a sitemap may have 50 MiB at most; split it"
+		}
+	}
+	return index, reject, err
+}
+
 // admit reports whether a found page is new to this run and within --max-pages,
 // and what earlier runs made of it.
-func (f *finder) admit(progress *journal.Progress, ref doc.Ref) (bool, journal.Kind) {
+func (f *finder) admit(ref doc.Ref) (bool, journal.Kind) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.enough() {
 		return false, 0
 	}
-	first, earlier := progress.Meet(ref.Key())
+	first, earlier := f.run.out.Progress.Meet(ref.Key())
 	if first {
 		f.pages.Add(1)
 	}
@@ -116,19 +125,16 @@ func (f *finder) coverage() map[string]int {
 }
 
 // discover queues the pages of a site that are not in the output yet.
-func (b *build) discover(s *site) error {
+func (b *build) discover(s *site) {
 	for address, reject := range b.finder.pagesOf(s) {
 		if reject != nil {
 			b.warnOf(reject)
 			continue
 		}
 		t := s.task(address)
-		if first, earlier := b.finder.admit(&b.out.Progress, t.Ref); first && !earlier.Final() {
-			b.claimed.Add(1)
-			if err := b.enqueueInTime(t); err != nil {
-				return err
-			}
+		if first, earlier := b.finder.admit(t.Ref); first && !earlier.Final() {
+			b.progress.claimed.Add(1)
+			b.failOn(b.enqueueWhenRoom(t))
 		}
 	}
-	return nil
 }

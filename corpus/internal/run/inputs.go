@@ -2,11 +2,15 @@ package run
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"iter"
 	"strings"
+	"sync"
 
+	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/fetch"
 	"textmill/corpus/internal/source"
 )
@@ -23,12 +27,19 @@ func (p *Plan) OpenInputs(ctx context.Context) (*source.Inputs, error) {
 }
 
 func (p *Plan) reading() source.Options {
-	return source.Options{Store: p.Store, Stdin: p.Stdin, Column: p.Column, ArchiveBase: p.ArchiveBase, Sites: p.Discover, Skip: p.ownFiles()}
+	return source.Options{
+		Store:       p.Store,
+		Stdin:       p.Stdin,
+		Column:      p.Column,
+		ArchiveBase: p.ArchiveBase,
+		Sites:       p.Discover,
+		Skip:        p.ownFiles(),
+	}
 }
 
 // isSite reports whether an input is there to lead to pages, and is none itself.
 func (p *Plan) isSite(input source.Input) bool {
-	return input.Kind == source.Index || input.Kind == source.URL && p.Discover
+	return input.Kind == source.Index || (input.Kind == source.URL && p.Discover)
 }
 
 // A listing is an input, and who named it if the user did not.
@@ -43,28 +54,40 @@ func (l listing) task() task { return task{Ref: l.Ref, Trail: l.trail, Archive: 
 func (p *Plan) expand(ctx context.Context, inputs *source.Inputs) iter.Seq2[listing, error] {
 	return func(yield func(listing, error) bool) {
 		for input, err := range inputs.All(ctx) {
-			if err != nil || input.Kind != source.URL || !listsArchives(input.Ref.URL) {
-				if !yield(listing{Input: input}, err) {
-					return
-				}
-				continue
+			var more bool
+			if err == nil && input.Kind == source.URL && listsArchives(input.Ref.URL) {
+				more = p.yieldArchives(ctx, input.Ref, yield)
+			} else {
+				more = yield(listing{Input: input}, err)
 			}
-			response, err := p.fetchOne(ctx, fetch.Request{Ref: input.Ref, MaxSize: p.MaxSize, AnyType: true})
-			if err != nil {
-				yield(listing{Input: input}, fmt.Errorf("cannot read the list of archives: %w", err))
+			if !more {
 				return
-			}
-			for archive, err := range source.ArchiveList(bytes.NewReader(response.Body), response.URL, p.reading()) {
-				named := listing{archive, response.Trail}
-				if p.ArchiveBase != "" && strings.HasPrefix(archive.Ref.URL, p.ArchiveBase) {
-					named.trail = fetch.Trail{} // The user chose that server.
-				}
-				if !yield(named, err) {
-					return
-				}
 			}
 		}
 	}
+}
+
+// yieldArchives fetches a list of archives and yields them. It reports whether to go on.
+func (p *Plan) yieldArchives(ctx context.Context, list doc.Ref, yield func(listing, error) bool) bool {
+	client := p.newClient()
+	defer client.Close()
+	visit := client.Visit(ctx)
+	defer visit.Close()
+	response, reject := visit.Get(fetch.Request{Ref: list, MaxSize: p.MaxSize, AnyType: true})
+	if reject != nil {
+		yield(listing{}, cmp.Or(ctx.Err(), fmt.Errorf("cannot read the list of archives: %s: %w", list.Source, reject)))
+		return false
+	}
+	for archive, err := range source.ArchiveList(bytes.NewReader(response.Body), response.URL, p.reading()) {
+		named := listing{Input: archive, trail: response.Trail}
+		if p.ArchiveBase != "" && strings.HasPrefix(archive.Ref.URL, p.ArchiveBase) {
+			named.trail = fetch.Trail{} // The user chose that server.
+		}
+		if !yield(named, err) {
+			return false
+		}
+	}
+	return true
 }
 
 // listsArchives reports whether a URL has the name that Common Crawl gives its lists of archives.
@@ -73,21 +96,21 @@ func listsArchives(address string) bool {
 	return strings.HasSuffix(path, ".paths.gz")
 }
 
-func (p *Plan) fetchOne(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
-	client := fetch.New(p.fetching)
-	defer client.Close()
-	visit := client.Visit(ctx)
-	defer visit.Close()
-	response, reject := visit.Get(request)
-	if reject != nil {
-		return nil, failed(ctx, request.Ref.Source, reject)
-	}
-	return response, nil
+// interruptible returns a reader whose Read ends with ctx, as that of a terminal or a pipe does not.
+// It does not touch r before it is first read.
+func interruptible(ctx context.Context, r io.Reader) io.Reader {
+	return lazyReader(sync.OnceValue(func() io.Reader {
+		from, to := io.Pipe()
+		stop := context.AfterFunc(ctx, func() { to.CloseWithError(ctx.Err()) })
+		go func() {
+			_, err := io.Copy(to, r)
+			stop()
+			to.CloseWithError(err)
+		}()
+		return from
+	}))
 }
 
-func failed(ctx context.Context, source string, cause error) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	return fmt.Errorf("%s: %w", source, cause)
-}
+type lazyReader func() io.Reader
+
+func (open lazyReader) Read(p []byte) (int, error) { return open().Read(p) }

@@ -12,10 +12,9 @@ import (
 
 	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/fetch"
-	"textmill/corpus/internal/fetch/robots"
 	"textmill/corpus/internal/output/journal"
 	"textmill/corpus/internal/output/store"
-	"textmill/corpus/internal/run/process"
+	"textmill/corpus/internal/run/pipeline"
 	"textmill/corpus/internal/source"
 	"textmill/corpus/internal/source/warc"
 )
@@ -30,122 +29,113 @@ func (p *Plan) open(ctx context.Context, input source.Input) (io.ReadCloser, err
 
 // load reads a saved page. An error is a failure of storage rather than of the page.
 func (p *Plan) load(ctx context.Context, input source.Input, maxSize int64) (doc.Raw, *doc.Reject, error) {
-	raw := doc.Raw{Source: input.Source}
 	file, err := p.open(ctx, input)
-	if err != nil {
-		reject, err := unreadable(input, err)
-		return raw, reject, err
+	if isFileFault(err) {
+		return doc.Raw{}, doc.RejectUnreadable(err), nil
+	} else if err != nil {
+		return doc.Raw{}, nil, err
 	}
 	defer file.Close()
-	var reject *doc.Reject
-	if raw.Body, reject = process.ReadPage(nil, file, maxSize); reject != nil && reject.Retryable && store.IsRemote(input.Path) {
-		return raw, nil, fmt.Errorf("%s: %s", input.Path, reject.Detail)
+	body, reject := pipeline.ReadAll(nil, file, maxSize)
+	if reject != nil && reject.Retryable && store.IsRemote(input.Path) {
+		return doc.Raw{}, nil, fmt.Errorf("%s: %s", input.Path, reject.Detail)
 	}
-	return raw, reject, nil
+	return doc.Raw{Source: input.Source, Body: body}, reject, nil
 }
 
-// unreadable makes a reject of a file that is gone or closed to us, and an error of anything else.
-func unreadable(input source.Input, err error) (*doc.Reject, error) {
-	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
-		return nil, err
-	}
-	return &doc.Reject{Source: input.Source, Reason: doc.BadInput, Detail: fmt.Sprintf("it cannot be read: %v", err), Retryable: true}, nil
+// isFileFault reports whether one file is gone or closed to us, which is no reason to end a run.
+func isFileFault(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission)
 }
 
 // placeKey knows a file by where it is. Its own key is made of its name as given
 // and its content, which holds when the working folder has moved; this one holds
-// when the name is spelled otherwise, or the file was edited. Only an archive
-// that has grown is read again.
+// when the name is spelled otherwise, or the file was edited.
 func placeKey(input source.Input) doc.Key {
 	if input.Path == "" {
 		return doc.KeyOf("place", input.Key.String())
 	}
-	size := ""
-	if input.Kind == source.Archive {
-		if size = input.Key.String(); !store.IsRemote(input.Path) {
-			if info, err := os.Stat(input.Path); err == nil {
-				size = strconv.FormatInt(info.Size(), 10)
-			}
+	version := ""
+	if input.Kind == source.Archive { // One that has grown is read again.
+		version = input.Key.String()
+		if info, err := os.Stat(input.Path); err == nil {
+			version = strconv.FormatInt(info.Size(), 10)
 		}
 	}
-	return doc.KeyOf("place", Absolute(input.Path), size)
+	return doc.KeyOf("place", Absolute(input.Path), version)
 }
 
 // claimFile is claim under both of a file's keys. It returns the entry that goes with the file's own.
 func (b *build) claimFile(input source.Input) (place journal.Entry, claimed bool) {
 	place = journal.Entry{Kind: journal.Passed, Key: placeKey(input)}
 	if !b.out.Progress.Claim(place.Key) {
-		b.repeated.Add(1)
+		b.progress.repeated.Add(1)
 		return place, false
 	}
 	return place, b.claim(input.Key)
 }
 
-// with adds an entry to an outcome, unless a rerun is to try the input again.
-func (o outcome) with(entries ...journal.Entry) outcome {
-	if o.entries[0].Kind.Final() {
-		o.entries = append(o.entries, entries...)
-	}
-	return o
-}
-
-func (b *build) readPage(input source.Input, local *lane) error {
+func (b *build) startFile(input source.Input, local *ordered) error {
 	place, claimed := b.claimFile(input)
 	if !claimed {
 		return nil
 	}
-	if input.Path != "" && !store.IsRemote(input.Path) && b.copier == nil {
-		b.processSaved(input.Key, process.Job{Raw: doc.Raw{Source: input.Source}, Path: input.Path}, local, place)
+	workerCanRead := input.Path != "" && !store.IsRemote(input.Path)
+	if workerCanRead && b.saver == nil {
+		b.processSaved(input.Key, pipeline.Job{Raw: doc.Raw{Source: input.Source}, Path: input.Path}, local, place)
 		return nil
 	}
 	raw, reject, err := b.load(b.ctx, input, b.MaxSize)
-	if reject != nil {
+	switch {
+	case err != nil:
+		return err
+	case reject != nil:
 		local.emit(rejected(input.Key, input.Source, reject).with(place))
-	} else if err == nil {
-		b.processSaved(input.Key, process.Job{Raw: raw}, local, place)
+	default:
+		b.processSaved(input.Key, pipeline.Job{Raw: raw}, local, place)
 	}
-	return err
+	return nil
 }
 
-func (b *build) processSaved(key doc.Key, job process.Job, in *lane, also ...journal.Entry) {
+// processSaved has a worker take a page through the pipeline, and emits its outcome in order.
+func (b *build) processSaved(key doc.Key, job pipeline.Job, in *ordered, also ...journal.Entry) {
 	reserved := in.reserve()
 	job.ID = key.String()
-	b.workers.Go(job, 0, func(result process.Result, err error) {
+	b.workers.Go(job, 0, func(result pipeline.Result, err error) {
 		switch {
 		case err != nil:
 			b.fail(err)
-		case b.copier == nil:
-			reserved <- outcomeOf(key, job.Raw.Source, result).with(also...)
+		case b.saver == nil:
+			reserved <- processed(key, job.Raw.Source, result).with(also...)
 		default:
 			go func() { // The worker does not wait for the images.
-				b.copier.save(key, job.Raw, &result, fetch.TrailFrom(job.Raw.URL))
-				reserved <- outcomeOf(key, job.Raw.Source, result).with(also...)
+				b.saver.save(key, job.Raw, &result, fetch.TrailFrom(job.Raw.URL))
+				reserved <- processed(key, job.Raw.Source, result).with(also...)
 			}()
 		}
 	})
 }
 
-func (b *build) readArchiveFile(input source.Input, local *lane) error {
+func (b *build) startArchive(input source.Input, local *ordered) error {
 	if input.Path == "" { // A stream cannot be known again, though its captures can.
-		return b.readArchiveAt("-", input, local)
+		return b.openArchive("-", input, local)
 	}
 	place, claimed := b.claimFile(input)
 	if !claimed {
 		return nil
 	}
-	err := b.readArchiveAt(source.Identity(input.Source), input, local)
-	if err == nil {
+	switch err := b.openArchive(source.Identity(input.Source), input, local); {
+	case isFileFault(err):
+		local.emit(rejected(input.Key, input.Source, doc.RejectUnreadable(err)))
+	case err != nil:
+		return err
+	default:
 		local.emit(passed(input.Key).with(place))
-		return nil
 	}
-	reject, err := unreadable(input, err)
-	if reject != nil {
-		local.emit(noted(reject))
-	}
-	return err
+	return nil
 }
 
-func (b *build) readArchiveAt(name string, input source.Input, local *lane) error {
+func (b *build) openArchive(name string, input source.Input, local *ordered) error {
 	file, err := b.open(b.ctx, input)
 	if err != nil {
 		return err
@@ -157,27 +147,34 @@ func (b *build) readArchiveAt(name string, input source.Input, local *lane) erro
 	return nil
 }
 
-func (b *build) readArchive(name string, r io.Reader, in *lane) error {
+// readArchive starts the work on each capture. name goes into their ids.
+func (b *build) readArchive(name string, r io.Reader, in *ordered) error {
 	for capture, err := range warc.Read(r, b.MaxSize) {
-		if err == nil {
-			err = b.ctx.Err()
-		}
-		if err != nil {
+		if err := cmp.Or(err, b.ctx.Err()); err != nil {
 			return err
 		}
-		raw, reject := capture.Raw, capture.Reject
-		key := doc.KeyOf("capture", name, capture.ID, raw.URL, raw.Fetched)
-		if !b.claim(key) {
-			continue
-		}
-		if reject == nil && !b.IgnoreOptOut {
-			reject = robots.OptOut(capture.Header, b.UserAgent)
-		}
-		if reject == nil {
-			b.processSaved(key, process.Job{Raw: raw}, in)
-		} else {
-			in.emit(rejected(key, cmp.Or(raw.Source, name), reject))
+		switch {
+		case b.onlyCapture == "":
+			b.startCapture(name, capture, in)
+		case b.onlyCapture == capture.Raw.Source || b.onlyCapture == capture.Raw.URL:
+			b.startCapture(name, capture, in)
+			if capture.Reject == nil {
+				return nil
+			}
 		}
 	}
 	return nil
+}
+
+func (b *build) startCapture(archive string, capture warc.Capture, in *ordered) {
+	raw := capture.Raw
+	key := doc.KeyOf("capture", archive, capture.ID, raw.URL, raw.Fetched)
+	if !b.claim(key) {
+		return
+	}
+	if reject := cmp.Or(capture.Reject, b.optOut(capture.Header)); reject != nil {
+		in.emit(rejected(key, cmp.Or(raw.Source, archive), reject))
+		return
+	}
+	b.processSaved(key, pipeline.Job{Raw: raw}, in)
 }

@@ -2,26 +2,23 @@ package run
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"iter"
+	"math"
 	"path/filepath"
-	"slices"
 	"strconv"
-	"strings"
 
+	"textmill/corpus/internal/config"
 	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/format/rows"
-	"textmill/corpus/internal/output/journal"
 	"textmill/corpus/internal/output/store"
-	"textmill/corpus/internal/run/process"
+	"textmill/corpus/internal/run/pipeline"
+	"textmill/corpus/internal/step"
 	"textmill/corpus/internal/step/filter"
-	"textmill/internal/printable"
 )
 
 // Refine filters, deduplicates or converts existing corpora.
-func Refine(ctx context.Context, config Config) (Summary, error) {
-	plan, err := newPlan(ctx, config, true)
+func Refine(ctx context.Context, c config.Config) (Summary, error) {
+	plan, err := newPlan(ctx, c, true)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -29,89 +26,22 @@ func Refine(ctx context.Context, config Config) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	var repeats *filter.Repeats
+	setup := step.Setup{Settings: &plan.Settings}
 	if plan.StripRepeated {
-		kept, err := store.NewScratch() // Standard input has to be read twice.
+		stdin, err := store.NewScratch() // Standard input has to be read twice.
 		if err != nil {
 			return Summary{}, err
 		}
-		defer kept.Close()
-		plan.Stdin = io.TeeReader(plan.Stdin, kept)
-		if repeats, err = plan.countRepeats(ctx, files); err != nil {
+		defer stdin.Close()
+		plan.Stdin = io.TeeReader(plan.Stdin, stdin)
+		setup.Repeats, err = plan.countRepeats(ctx, files)
+		if err != nil {
 			return Summary{}, err
 		}
-		plan.Stdin = io.NewSectionReader(kept, 0, 1<<62)
+		plan.Stdin = io.NewSectionReader(stdin, 0, math.MaxInt64)
 	}
 	r := newRun(ctx, plan)
-	return r.execute(func(*journal.Entry) {}, func() error { return r.refine(files, repeats) })
-}
-
-// checkCorpora returns the files to read, each of which has the text column.
-func (p *Plan) checkCorpora(ctx context.Context) ([]string, error) {
-	if len(p.Inputs) == 0 {
-		return nil, Usagef("there are no inputs; name a corpus, or - for standard input")
-	}
-	files, err := rows.Files(ctx, p.Store, p.Inputs)
-	if err != nil {
-		return nil, err
-	}
-	own := p.ownFiles()
-	files = slices.DeleteFunc(files, func(file string) bool { return !slices.Contains(p.Inputs, file) && own(file) })
-	if err := p.refuseOverlap(slices.Concat(p.Inputs, files)); err != nil {
-		return nil, err
-	}
-	for _, file := range files {
-		if file == rows.Stdin || isPipe(file) {
-			continue
-		}
-		for _, err := range p.rows(ctx, file, p.TextKey) {
-			if err != nil {
-				return nil, err
-			}
-			break
-		}
-	}
-	return files, nil
-}
-
-// rows yields a corpus file's lines, or an error if its first rows have none of the keys.
-func (p *Plan) rows(ctx context.Context, file string, textKeys ...string) iter.Seq2[rows.Line, error] {
-	const patience = 1000
-	return func(yield func(rows.Line, error) bool) {
-		var (
-			held  []rows.Line // until a row has shown the key
-			keys  []string
-			known bool
-		)
-		for line, err := range rows.Read(ctx, p.Store, file, p.Stdin) {
-			if err != nil {
-				yield(line, err)
-				return
-			}
-			if held = append(held, line); !known {
-				if row, err := rows.Parse(line.JSON); err == nil {
-					keys, known = row.Keys(), slices.ContainsFunc(textKeys, row.Has)
-				}
-			}
-			if known {
-				for _, line := range held {
-					if !yield(line, nil) {
-						return
-					}
-				}
-				held = held[:0]
-			} else if len(held) == patience {
-				break
-			}
-		}
-		if len(held) > 0 && keys == nil {
-			_, _, damaged := process.ReadRow(held[0], textKeys[0])
-			yield(rows.Line{}, fmt.Errorf("%s does not start like a corpus: %s", file, damaged.Detail))
-		} else if len(held) > 0 {
-			has := printable.Line(fmt.Sprintf("%.300s", strings.Join(keys, ", ")))
-			yield(rows.Line{}, fmt.Errorf("%s has no column %q; --text-key names the one with the text (it has: %s)", file, textKeys[0], has))
-		}
-	}
+	return r.execute(func() error { return r.refine(files, setup) })
 }
 
 func (p *Plan) countRepeats(ctx context.Context, files []string) (*filter.Repeats, error) {
@@ -120,61 +50,73 @@ func (p *Plan) countRepeats(ctx context.Context, files []string) (*filter.Repeat
 		if isPipe(file) {
 			return nil, Usagef("--strip-repeated reads its input twice, and %s is a pipe; save it to a file, or pass it as -", file)
 		}
-		for line, err := range p.rows(ctx, file, p.TextKey) {
+		for line, err := range p.linesOf(ctx, file, p.TextKey) {
 			if err != nil {
 				return nil, err
 			}
-			if _, document, damaged := process.ReadRow(line, p.TextKey); damaged == nil {
-				repeats.Count(document.URL, document.Text)
+			if d, damaged := readRow(file, line, p.TextKey); damaged == nil {
+				repeats.Count(d.URL, d.Plain())
 			}
 		}
 	}
 	return repeats, nil
 }
 
-func placeOf(file string, line rows.Line) string { return file + ":" + strconv.Itoa(line.Number) }
-
-// refine needs no worker processes: all that it does to a row takes linear time.
-func (r *run) refine(files []string, repeats *filter.Repeats) error {
-	ordered, jobs := r.newLane(), make(chan func(*process.Refiner), r.Workers)
-	defer ordered.close()
+// refine runs the pipeline in goroutines. It needs no worker processes, as all that it does to a row takes linear time.
+func (r *run) refine(files []string, setup step.Setup) error {
+	results := r.newOrdered()
+	defer results.close()
+	jobs := make(chan func(*pipeline.Pipeline), r.Workers)
 	defer close(jobs)
 	for range r.Workers {
+		p, err := pipeline.New(setup)
+		if err != nil {
+			return err
+		}
 		go func() {
-			refiner := process.NewRefiner(r.Process, r.TextKey, repeats)
 			for job := range jobs {
-				job(refiner)
+				job(p)
 			}
 		}()
 	}
-	repeated := map[doc.Key]int{}
+	copies := map[doc.Key]int{}
 	for _, file := range files {
-		name := filepath.Base(file)
-		for line, err := range r.rows(r.ctx, file, r.TextKey) {
-			if err == nil {
-				err = r.ctx.Err()
+		err := each(r.ctx, r.linesOf(r.ctx, file, r.TextKey), func(line rows.Line) error {
+			if key, claimed := r.claimRow(file, line, copies); claimed {
+				reserved := results.reserve()
+				jobs <- func(p *pipeline.Pipeline) { reserved <- refineRow(p, key, file, line) }
 			}
-			if err != nil {
-				return err
-			}
-			// A row is known by its content, not its number, so rows may be added anywhere.
-			key := doc.KeyOf("row", name, string(line.JSON))
-			first, earlier := r.out.Progress.Meet(key)
-			if !first {
-				repeated[key]++
-				key = doc.KeyOf("row", key.String(), strconv.Itoa(repeated[key]))
-				_, earlier = r.out.Progress.Meet(key)
-			}
-			if earlier.Final() {
-				continue
-			}
-			r.claimed.Add(1)
-			place := ordered.reserve()
-			jobs <- func(refiner *process.Refiner) {
-				result, source := refiner.Refine(line, placeOf(file, line))
-				place <- outcomeOf(key, source, result)
-			}
+			return nil
+		})
+		if err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// claimRow knows a row by its content, not its number, so that rows may be added anywhere.
+// copies counts the rows so far that were the same as an earlier one.
+func (r *run) claimRow(file string, line rows.Line, copies map[doc.Key]int) (key doc.Key, claimed bool) {
+	key = doc.KeyOf("row", filepath.Base(file), string(line.JSON))
+	first, earlier := r.out.Progress.Meet(key)
+	if !first {
+		copies[key]++
+		key = doc.KeyOf("row", key.String(), strconv.Itoa(copies[key]))
+		_, earlier = r.out.Progress.Meet(key)
+	}
+	if earlier.Final() {
+		return key, false
+	}
+	r.progress.claimed.Add(1)
+	return key, true
+}
+
+func refineRow(p *pipeline.Pipeline, key doc.Key, file string, line rows.Line) outcome {
+	raw, damaged := rawRow(file, line)
+	if damaged != nil {
+		return rejected(key, raw.Source, damaged)
+	}
+	result := p.Process(pipeline.Job{ID: raw.Source, Raw: raw})
+	return processed(key, result.Doc.Source, result)
 }

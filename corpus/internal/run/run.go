@@ -1,6 +1,6 @@
 // Package run joins the stages into a run:
 //
-//	inputs --web.go, local.go, refine.go--> outcomes --collect.go--> output
+//	inputs --web.go, local.go, refine.go--> pipeline --> outcomes --> output
 //
 // Any number of goroutines emit outcomes. The one that called Build collects
 // them, and alone touches the output.
@@ -11,71 +11,29 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"time"
 
-	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/output"
 	"textmill/corpus/internal/output/journal"
-	"textmill/corpus/internal/run/process"
 	"textmill/internal/printable"
 )
 
-// An outcome is what became of one input.
-type outcome struct {
-	source   string
-	attempts int
-	// The input's own entry comes first. The others, such as the links that a
-	// page adds to a crawl, are journalled with it or not at all.
-	entries  []journal.Entry
-	archived []byte // WARC records
-}
-
-// outcomeOf returns the outcome of a processed input. A reject that is worth
-// retrying is not journalled, so the next run that meets the input reads it again.
-func outcomeOf(key doc.Key, source string, result process.Result) outcome {
-	entry := journal.Entry{
-		Kind: journal.Kept, Key: key, ID: result.ID, Line: result.Line,
-		Split: result.Split, Language: result.Language, Words: result.Words, Signature: result.Signature,
-	}
-	if result.Reject != nil {
-		reject := *result.Reject
-		reject.Source = source
-		if entry = (journal.Entry{Kind: journal.Rejected, Key: key, Reject: &reject}); reject.Retryable {
-			entry.Kind = journal.Noted
-		}
-	}
-	return outcome{source: source, entries: []journal.Entry{entry}}
-}
-
-func rejected(key doc.Key, source string, reject *doc.Reject) outcome {
-	return outcomeOf(key, source, process.Result{Reject: reject})
-}
-
-// noted is a reject of something that every run reads anew, such as a feed.
-func noted(reject *doc.Reject) outcome {
-	return outcome{source: reject.Source, entries: []journal.Entry{{Kind: journal.Noted, Reject: reject}}}
-}
-
-func passed(key doc.Key) outcome {
-	return outcome{entries: []journal.Entry{{Kind: journal.Passed, Key: key}}}
-}
-
-// A run is the part that a build and a refine share.
+// A run is the part that every command shares: it counts the work, and collects its outcomes.
 type run struct {
 	*Plan
 	ctx  context.Context
-	fail context.CancelCauseFunc
+	fail context.CancelCauseFunc // ends the run
 
-	out      *output.Output
-	copies   copyFinder
-	outcomes chan outcome
-	finished chan struct{} // closed when pending drops to 0
-	pending  atomic.Int64  // pieces of work that may still emit
+	out        *output.Output
+	duplicates *duplicates
+	outcomes   chan outcome
+	pending    atomic.Int64  // pieces of work that may still emit
+	finished   chan struct{} // closed when pending drops to 0
+	progress   progress
 
-	// For the progress bar.
-	listed, claimed, repeated atomic.Int64
-	fed                       atomic.Bool
-
-	speaking sync.Mutex
+	replay    func(*journal.Entry) // if set, is shown each entry of earlier runs
+	observe   func(outcome)        // if set, is shown each outcome of this one
+	callbacks sync.Mutex           // makes the calls to Config's functions one at a time
 }
 
 func newRun(ctx context.Context, plan *Plan) *run {
@@ -85,25 +43,16 @@ func newRun(ctx context.Context, plan *Plan) *run {
 }
 
 // execute opens the output, and collects what feed and the work that it starts emit.
-// replay sees each entry of earlier runs before that.
-func (r *run) execute(replay func(*journal.Entry), feed func() error) (Summary, error) {
+func (r *run) execute(feed func() error) (Summary, error) {
 	defer r.fail(nil)
-	if err := r.loadCopies(); err != nil {
-		return Summary{}, err
-	}
-	var err error
-	r.out, err = output.Open(r.ctx, r.Writing, func(entry *journal.Entry) {
-		r.copies.remember(entry)
-		replay(entry)
-	})
-	if err != nil {
+	if err := r.openOutput(); err != nil {
 		return Summary{}, err
 	}
 	r.spawn(func() error {
-		defer r.fed.Store(true)
+		defer r.progress.allFed.Store(true)
 		return feed()
 	})
-	err = r.collect()
+	err := r.collect()
 	if closing := r.out.Close(err == nil); closing != nil {
 		err = closing
 	}
@@ -114,6 +63,84 @@ func (r *run) execute(replay func(*journal.Entry), feed func() error) (Summary, 
 	summary.Earlier = r.out.Progress.Earlier(journal.Kept) + r.out.Progress.Earlier(journal.Rejected)
 	summary.RejectsFile = r.Rejects
 	return summary, err
+}
+
+func (r *run) openOutput() (err error) {
+	r.duplicates, err = newDuplicates(r.ctx, r.Plan)
+	if err != nil {
+		return err
+	}
+	r.out, err = output.Open(r.ctx, r.Writing, func(entry *journal.Entry) {
+		r.duplicates.remember(entry)
+		if r.replay != nil {
+			r.replay(entry)
+		}
+	})
+	return err
+}
+
+// emit hands an outcome to collect. It drops what comes after an interrupt, which may be a failure that the interrupt caused.
+func (r *run) emit(o outcome) {
+	if r.ctx.Err() != nil {
+		return
+	}
+	select {
+	case r.outcomes <- o:
+	case <-r.ctx.Done():
+	}
+}
+
+// collect writes outcomes until the work is finished or the run is ended.
+func (r *run) collect() error {
+	checkpoints := time.Tick(output.TickInterval)
+	reports := time.Tick(reportInterval)
+	for {
+		var err error
+		select {
+		case o := <-r.outcomes:
+			err = r.write(o)
+			if err == nil && len(r.outcomes) == 0 {
+				err = r.out.Pause()
+			}
+		case <-checkpoints:
+			err = r.out.Tick()
+		case <-reports:
+			r.reportProgress()
+		case <-r.finished:
+			return r.drain()
+		case <-r.ctx.Done():
+			return r.drain()
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (r *run) drain() error {
+	for len(r.outcomes) > 0 {
+		if err := r.write(<-r.outcomes); err != nil {
+			return err
+		}
+	}
+	return context.Cause(r.ctx)
+}
+
+// write checks an outcome for a duplicate, and gives it to the output.
+func (r *run) write(o outcome) error {
+	r.progress.done++
+	r.duplicates.check(o)
+	switch entry := o.entry(); {
+	case entry.Reject != nil:
+		entry.Reject.Attempts = max(entry.Reject.Attempts, o.attempts)
+		r.say(r.Trace, "%s %s: %s", entry.Reject.Reason, o.source, entry.Reject.Detail)
+	case entry.Kind == journal.Kept:
+		r.say(r.Trace, "kept %s: %d words", o.source, entry.Words)
+	}
+	if r.observe != nil {
+		r.observe(o)
+	}
+	return r.out.Add(o.entries, o.archived)
 }
 
 // begin and end bracket a piece of work. Only work that is itself pending may begin more.
@@ -130,36 +157,22 @@ func (r *run) spawn(work func() error) {
 	r.begin()
 	go func() {
 		defer r.end()
-		if err := work(); err != nil {
-			r.fail(err)
-		}
+		r.failOn(work())
 	}()
 }
 
-// claim reports whether an input is still to be done, and is the caller's to do.
-func (r *run) claim(key doc.Key) bool {
-	if !r.out.Progress.Claim(key) {
-		r.repeated.Add(1)
-		return false
-	}
-	r.claimed.Add(1)
-	return true
-}
-
-// emit drops what comes after an interrupt, which may be a failure that the interrupt caused.
-func (r *run) emit(o outcome) {
-	if r.ctx.Err() == nil {
-		select {
-		case r.outcomes <- o:
-		case <-r.ctx.Done():
-		}
+// failOn ends the run if err is not nil.
+func (r *run) failOn(err error) {
+	if err != nil {
+		r.fail(err)
 	}
 }
 
+// say sends a message to Warn or Trace, if that is set.
 func (r *run) say(to func(string), format string, args ...any) {
 	if to != nil {
-		r.speaking.Lock()
-		defer r.speaking.Unlock()
+		r.callbacks.Lock()
+		defer r.callbacks.Unlock()
 		to(printable.Line(fmt.Sprintf(format, args...)))
 	}
 }

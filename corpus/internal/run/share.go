@@ -10,9 +10,6 @@ import (
 
 	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/doc/weburl"
-	"textmill/corpus/internal/fetch"
-	"textmill/corpus/internal/output"
-	"textmill/corpus/internal/output/journal"
 	"textmill/corpus/internal/source"
 )
 
@@ -32,63 +29,57 @@ type Item struct {
 // WriteItems writes the inputs as JSON lines of Item. Feeds and sitemaps are read
 // here, since their pages can be on any domain. It returns Summary.Sites and Skipped.
 func (p *Plan) WriteItems(ctx context.Context, inputs *source.Inputs, w io.Writer) (Summary, error) {
-	lister := *p
-	lister.Writing = output.Options{Store: p.Store, Stdout: w}
-	lister.Progress, lister.Trace, lister.Against, lister.findCopies = nil, nil, nil, false
-	r, client := newRun(ctx, &lister), fetch.New(p.fetching)
+	lister := p.printingTo(w)
+	lister.Against = nil
+	client := p.newClient()
 	defer client.Close()
+	r := newRun(ctx, lister)
 	f := newFinder(r, client)
-	emit := func(item Item) {
-		encoded, _ := json.Marshal(item) // Strings and numbers cannot fail.
-		r.emit(line("", encoded))
-	}
-	archiveName := regexp.MustCompile(`(?i)^[^?]*\.(warc|wet)(\.gz|\.zst)?(\?|$)`)
-	_, err := r.execute(func(*journal.Entry) {}, func() error {
-		for input, err := range p.expand(r.ctx, inputs) {
-			switch {
-			case err != nil:
-				return err
-			case input.Kind != source.URL && input.Kind != source.Bad && input.Kind != source.Index && input.Path == "":
-				return Usagef("workers cannot read %s from a pipe; save it where they can", input.Source)
-			case p.isSite(input.Input):
-				f.start(input.Input, func(s *site) error {
-					f.itemsOf(s, emit)
-					return nil
-				})
-			case input.Kind == source.URL && archiveName.MatchString(input.Ref.URL):
-				emit(Item{Key: input.Key, Archive: true, Task: input.task().encode()})
-			case input.Kind == source.URL:
-				emit(Item{Domain: weburl.Domain(input.Ref.URL), Task: input.task().encode()})
-			case input.Kind == source.Bad:
-				emit(Item{Key: input.Key, Reject: input.Reject})
-			case f.seen.Claim(placeKey(input.Input)):
-				emit(Item{Key: input.Key, Archive: input.Kind == source.Archive, Source: input.Source, Path: Absolute(input.Path)})
-			}
-		}
-		return nil
-	})
+	_, err := r.execute(func() error { return each(r.ctx, p.expand(r.ctx, inputs), f.emitItems) })
 	return Summary{Sites: f.coverage(), Skipped: inputs.Skipped()}, err
 }
 
-func (f *finder) itemsOf(s *site, emit func(Item)) {
+var archiveName = regexp.MustCompile(`(?i)^[^?]*\.(warc|wet)(\.gz|\.zst)?(\?|$)`)
+
+// emitItems writes the item of an input, or starts the search for those of a site.
+func (f *finder) emitItems(input listing) error {
+	emit := func(item Item) { f.run.emitJSON(item) }
+	switch {
+	case f.run.isSite(input.Input):
+		f.start(input.Input, f.emitPages)
+	case input.Kind == source.URL && archiveName.MatchString(input.Ref.URL):
+		emit(Item{Key: input.Key, Archive: true, Task: input.task().encode()})
+	case input.Kind == source.URL:
+		emit(Item{Domain: weburl.Domain(input.Ref.URL), Task: input.task().encode()})
+	case input.Kind == source.Bad:
+		emit(Item{Key: input.Key, Reject: input.Reject})
+	case input.Path == "":
+		return Usagef("workers cannot read %s from a pipe; save it where they can", input.Source)
+	case f.seen.Claim(placeKey(input.Input)):
+		emit(Item{Key: input.Key, Archive: input.Kind == source.Archive, Source: input.Source, Path: Absolute(input.Path)})
+	}
+	return nil
+}
+
+func (f *finder) emitPages(s *site) {
 	for address, reject := range f.pagesOf(s) {
 		t := s.task(address)
 		if reject != nil {
-			emit(Item{Domain: "none", Reject: reject, Noted: true})
-		} else if first, _ := f.admit(&f.run.out.Progress, t.Ref); first {
-			emit(Item{Domain: weburl.Domain(address), Task: t.encode()})
+			f.run.emitJSON(Item{Domain: "none", Reject: reject, Noted: true})
+		} else if first, _ := f.admit(t.Ref); first {
+			f.run.emitJSON(Item{Domain: weburl.Domain(address), Task: t.encode()})
 		}
 	}
 }
 
 // BuildPart builds a cluster's share of the items into Writing.Partition.
 func (p *Plan) BuildPart(ctx context.Context, items iter.Seq2[Item, error]) (Summary, error) {
-	b := p.startBuild(ctx)
+	b := newBuild(ctx, p)
 	defer b.close()
-	return b.build(func(local *lane) error { return startEach(b, items, local, b.startItem) })
+	return buildEach(b, items, b.startItem)
 }
 
-func (b *build) startItem(item Item, local *lane) error {
+func (b *build) startItem(item Item, local *ordered) error {
 	input := source.Input{Kind: source.Page, Key: item.Key, Source: item.Source, Path: item.Path, Reject: item.Reject}
 	switch {
 	case item.Task != nil:
@@ -96,7 +87,7 @@ func (b *build) startItem(item Item, local *lane) error {
 		if err != nil {
 			return fmt.Errorf("the job's plan: %w", err)
 		}
-		return b.list(t)
+		return b.startTask(t)
 	case item.Noted:
 		local.emit(noted(item.Reject))
 		return nil

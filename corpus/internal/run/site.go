@@ -31,7 +31,8 @@ func (s *site) currentTrail() fetch.Trail {
 
 // ref keeps the site's scheme a guess for as long as addresses are made from it.
 func (s *site) ref(address string) doc.Ref {
-	return doc.Ref{Source: address, URL: address, Guess: s.Ref.Guess && weburl.Origin(address) == weburl.Origin(s.Ref.URL)}
+	sameOrigin := weburl.Origin(address) == weburl.Origin(s.Ref.URL)
+	return doc.Ref{Source: address, URL: address, Guess: s.Ref.Guess && sameOrigin}
 }
 
 func (s *site) Get(ctx context.Context, address string, maxSize int64) (doc.Raw, *doc.Reject) {

@@ -22,6 +22,9 @@ type task struct {
 	Depth int    `json:"depth,omitempty"`
 }
 
+// isLink reports whether a crawl found the page.
+func (t task) isLink() bool { return t.Depth > 0 }
+
 func (t task) encode() []byte {
 	if t.Source == t.URL {
 		t.Source = ""
@@ -38,27 +41,6 @@ func decodeTask(encoded []byte) (t task, err error) {
 	return t, nil
 }
 
-// list queues a page that is an input in its own right.
-func (b *build) list(t task) error {
-	if !b.claim(t.Key()) {
-		return nil
-	}
-	b.finder.pages.Add(1)
-	return b.enqueueInTime(t)
-}
-
-func (b *build) enqueueInTime(t task) error {
-	if err := b.client.WaitForRoom(b.ctx); err != nil {
-		return err
-	}
-	return b.enqueue(t)
-}
-
-func (b *build) enqueue(t task) error {
-	b.begin()
-	return b.client.Enqueue(t.URL, t.encode())
-}
-
 // requeue takes up what earlier runs left. Untried pages go first, or the same
 // few broken ones could put a host to rest on every run.
 func (b *build) requeue() error {
@@ -66,13 +48,14 @@ func (b *build) requeue() error {
 		if b.out.Progress.Earlier(kind) == 0 {
 			continue
 		}
-		for entry, err := range b.out.Earlier() {
-			if err == nil && entry.Kind == kind && b.out.Progress.State(entry.Key) == kind {
-				err = b.resume(entry.Task)
+		err := each(b.ctx, b.out.Earlier(), func(entry journal.Entry) error {
+			if entry.Kind != kind || b.out.Progress.State(entry.Key) != kind {
+				return nil
 			}
-			if err != nil {
-				return err
-			}
+			return b.resume(entry.Task)
+		})
+		if err != nil {
+			return err
 		}
 	}
 	return nil
@@ -81,10 +64,12 @@ func (b *build) requeue() error {
 func (b *build) resume(encoded []byte) error {
 	t, err := decodeTask(encoded)
 	switch {
-	case err != nil || b.out.Progress.State(t.Key()).Final():
+	case err != nil:
 		return err
-	case t.Depth > 0:
+	case b.out.Progress.State(t.Key()).Final():
+		return nil
+	case t.isLink():
 		return b.crawl.resume(t)
 	}
-	return b.list(t)
+	return b.startTask(t)
 }

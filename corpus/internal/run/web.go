@@ -2,16 +2,20 @@ package run
 
 import (
 	"io"
+	"net/http"
+	"slices"
 
 	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/fetch"
 	"textmill/corpus/internal/fetch/robots"
 	"textmill/corpus/internal/output/journal"
-	"textmill/corpus/internal/run/process"
+	"textmill/corpus/internal/run/pipeline"
+	"textmill/corpus/internal/source/discover"
 	"textmill/corpus/internal/source/warc"
+	"textmill/corpus/internal/step/filter"
 )
 
-// visit takes one task to its outcome. It is called when the task's host has a turn free.
+// visit takes one task to its outcome. The client calls it when the task's host may be asked.
 func (b *build) visit(visit *fetch.Visit, encoded []byte) {
 	defer b.end()
 	t, err := decodeTask(encoded)
@@ -19,23 +23,26 @@ func (b *build) visit(visit *fetch.Visit, encoded []byte) {
 		b.fail(err)
 		return
 	}
-	if t.Depth > 0 {
+	if t.isLink() {
 		defer b.crawl.leave(t)
 		if !b.crawl.enter(t) {
 			return
 		}
 	}
 	response, result := b.get(visit, t)
-	o := outcomeOf(t.Key(), t.Source, result)
+	var o outcome
 	switch {
 	case b.ctx.Err() != nil:
 		return
 	case result.Reject != nil && result.Reject.Retryable:
-		o.entries[0].Kind, o.entries[0].Task = journal.Failed, encoded
+		o = rejected(t.Key(), t.Source, result.Reject)
+		o.entry().Task = encoded
+		o.entry().Kind = journal.Failed
 		if visit.Attempts() == 0 {
-			o.entries[0].Kind = journal.Waiting
+			o.entry().Kind = journal.Waiting
 		}
 	case response == nil:
+		o = processed(t.Key(), t.Source, result)
 	case response.Streamed:
 		o = passed(t.Key())
 	default:
@@ -45,84 +52,97 @@ func (b *build) visit(visit *fetch.Visit, encoded []byte) {
 	b.emit(o)
 }
 
-// get fetches and processes a page. The response is nil if there is no page to keep a copy of.
-func (b *build) get(visit *fetch.Visit, t task) (*fetch.Response, process.Result) {
-	if reject := b.gate.Blocked(t.URL); reject != nil {
-		return nil, process.Result{Reject: reject}
+// get fetches and processes a page, following meta refreshes. The response is nil if there is no page to keep a copy of.
+func (b *build) get(visit *fetch.Visit, t task) (*fetch.Response, pipeline.Result) {
+	if host := b.blocked.Match(t.URL); host != "" && !b.Annotate {
+		return nil, pipeline.Result{Reject: filter.Blocked(host).Reject()}
 	}
+	response, reject := visit.Get(b.requestFor(t))
+	for reject == nil {
+		if response.Streamed {
+			return response, pipeline.Result{}
+		}
+		if optOut := b.optOut(response.Header); optOut != nil {
+			return nil, pipeline.Result{Reject: optOut}
+		}
+		result := b.process(visit, pipeline.Job{ID: t.Key().String(), Raw: response.Raw(t.Source)})
+		switch {
+		case result.Reject != nil && result.Reject.Reason == doc.OptOut:
+			return nil, result
+		case result.Doc == nil || result.Doc.Refresh == "" || result.Doc.Refresh == response.URL:
+			return response, result
+		}
+		response, reject = visit.Refresh(response.URL, result.Doc.Refresh)
+	}
+	return nil, pipeline.Result{Reject: reject}
+}
+
+func (b *build) requestFor(t task) fetch.Request {
 	request := fetch.Request{Ref: t.Ref, Trail: t.Trail, MaxSize: b.MaxSize}
-	if t.Depth > 0 {
-		request.Within = b.crawl.within(t)
-	} else if t.Trail.Origin == "" || t.Archive { // A feed or a sitemap cannot send us to an archive.
+	mayBeArchive := t.Trail.Origin == "" || t.Archive // A feed or a sitemap cannot send us to one.
+	if t.isLink() {
+		request.Within = func(address string) bool { return discover.SameSite(t.Site, address) }
+	} else if mayBeArchive && !b.Explain {
 		request.Archive = func(r io.Reader) error {
-			captures := b.newLane()
+			captures := b.newOrdered()
 			defer captures.close()
 			return b.readArchive(t.URL, r, captures)
 		}
 	}
-
-	response, reject := visit.Get(request)
-	for {
-		switch {
-		case reject != nil:
-			return nil, process.Result{Reject: reject}
-		case response.Streamed:
-			return response, process.Result{}
-		case !b.IgnoreOptOut:
-			if reject = robots.OptOut(response.Header, b.UserAgent); reject != nil {
-				continue
-			}
-		}
-		result := b.process(visit, process.Job{ID: t.Key().String(), Raw: response.Raw(t.Source)})
-		if result.Reject != nil && result.Reject.Reason == doc.OptOut {
-			return nil, result
-		}
-		if result.Refresh == "" || result.Refresh == response.URL {
-			return response, result
-		}
-		response, reject = visit.Refresh(response.URL, result.Refresh)
-	}
+	return request
 }
 
-func (b *build) process(visit *fetch.Visit, job process.Job) process.Result {
-	done := make(chan process.Result, 1)
-	b.workers.Go(job, visit.TimeLeft(), func(result process.Result, err error) {
-		if err != nil {
-			b.fail(err)
-		}
+// optOut returns the reject of a page whose response header opts out of text mining, or nil.
+func (b *build) optOut(header http.Header) *doc.Reject {
+	if b.IgnoreOptOut {
+		return nil
+	}
+	return robots.OptOut(header, b.UserAgent)
+}
+
+// process has a worker take a page through the pipeline, within what is left of its deadline.
+func (b *build) process(visit *fetch.Visit, job pipeline.Job) pipeline.Result {
+	done := make(chan pipeline.Result, 1)
+	b.workers.Go(job, visit.TimeLeft(), func(result pipeline.Result, err error) {
+		b.failOn(err)
 		done <- result
 	})
 	select {
 	case result := <-done:
 		return result
 	case <-b.ctx.Done():
-		return process.Result{}
+		return pipeline.Result{}
 	}
 }
 
-// finishPage makes the local copies of a fetched page, and follows its links.
-func (b *build) finishPage(visit *fetch.Visit, t task, response *fetch.Response, result process.Result) outcome {
+// finishPage follows the links of a fetched page, and makes its local copies.
+func (b *build) finishPage(visit *fetch.Visit, t task, response *fetch.Response, result pipeline.Result) outcome {
 	var crawled []journal.Entry
 	if b.crawl != nil {
-		var known bool
-		if crawled, known = b.crawl.claimTarget(t, response.URL); known {
+		target, known := b.crawl.claimTarget(t, response.URL)
+		if known {
 			return passed(t.Key())
 		}
-		crawled = append(crawled, b.crawl.follow(t, response, result)...)
+		crawled = slices.Concat(target, b.crawl.follow(t, response, result))
 	}
-	if b.copier != nil {
-		visit.Close()
-		b.copier.save(t.Key(), response.Raw(t.Source), &result, response.Trail)
+	if b.saver != nil {
+		visit.Close() // The images need the page's slot.
+		b.saver.save(t.Key(), response.Raw(t.Source), &result, response.Trail)
 	}
-	o := outcomeOf(t.Key(), t.Source, result)
+	o := processed(t.Key(), t.Source, result).with(crawled...)
 	if b.crawl != nil {
-		o.entries[0].URL, o.entries[0].Fingerprint = t.URL, result.Fingerprint
-		o.entries = append(o.entries, crawled...)
+		o.entry().URL = t.URL
+		o.entry().Fingerprint = result.Fingerprint
 	}
 	if b.WARC != "" {
 		o.archived = warc.AppendExchange(nil, warc.Exchange{
-			URL: response.URL, Source: t.Source, Time: response.Time, Status: response.Status,
-			RequestHeader: response.RequestHeader, Header: response.Header, Body: response.Wire,
+			URL:           response.URL,
+			Source:        t.Source,
+			Time:          response.Time,
+			Status:        response.Status,
+			RequestHeader: response.RequestHeader,
+			Header:        response.Header,
+			Body:          response.Wire,
 		}, warc.PackingOf(b.WARC))
 	}
 	return o

@@ -1,4 +1,4 @@
-package html
+package html_test
 
 import (
 	"bytes"
@@ -8,7 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"textmill/corpus/internal/config"
 	"textmill/corpus/internal/doc"
+	"textmill/corpus/internal/read/html"
 )
 
 const casesDir = "../../../../testdata/cases"
@@ -22,35 +24,41 @@ func readCase(t testing.TB, name string) []byte {
 	return data
 }
 
+// A testCase is a line of cases.jsonl.
+type testCase struct {
+	Name        string
+	ContentType string `json:"content_type"`
+	Must, Once  []string
+	MustNot     []string `json:"must_not"`
+}
+
 func TestCases(t *testing.T) {
-	const site = "http://cases.test/"
 	for line := range bytes.Lines(readCase(t, "cases.jsonl")) {
-		var c struct {
-			Name        string
-			ContentType string `json:"content_type"`
-			Must, Once  []string
-			MustNot     []string `json:"must_not"`
-		}
+		var c testCase
 		if err := json.Unmarshal(line, &c); err != nil {
 			t.Fatal(err)
 		}
-		for _, extractor := range []string{Auto, Fast} {
-			t.Run(c.Name+"/"+extractor, func(t *testing.T) {
-				open := func(url string) Result {
-					body := readCase(t, strings.TrimPrefix(url, site))
-					return New(Options{Extractor: extractor}).Extract(doc.Raw{URL: url, ContentType: c.ContentType, Body: body})
-				}
-				result := open(site + c.Name + ".html")
-				if result.Refresh != "" {
-					result = open(result.Refresh)
-				}
-				if wantReject := len(c.Must)+len(c.Once) == 0; wantReject != (result.Reject != nil) {
-					t.Fatalf("reject = %v, with text %q", result.Reject, result.Document.Text)
-				} else if !wantReject {
-					expectParts(t, result.Document.Text+"\n", c.Must, c.MustNot, c.Once)
-				}
-			})
+		for _, name := range []string{html.Auto, html.Fast} {
+			t.Run(c.Name+"/"+name, func(t *testing.T) { c.check(t, newExtractor(config.Config{Extractor: name})) })
 		}
+	}
+}
+
+func (c testCase) check(t *testing.T, extract extractor) {
+	const site = "http://cases.test/"
+	open := func(url string) result {
+		return extract(doc.Raw{URL: url, ContentType: c.ContentType, Body: readCase(t, strings.TrimPrefix(url, site))})
+	}
+	got := open(site + c.Name + ".html")
+	if got.Refresh != "" {
+		got = open(got.Refresh)
+	}
+	wantReject := len(c.Must)+len(c.Once) == 0
+	if wantReject != (got.Reject != nil) {
+		t.Fatalf("reject = %v, with text %q", got.Reject, got.Text)
+	}
+	if !wantReject {
+		expectParts(t, got.Text+"\n", c.Must, c.MustNot, c.Once)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 // baseURL returns what the page's relative links are resolved against.
 func baseURL(p *walk.Page, url string) string {
+	const maxBaseSize = 4096
 	if base, ok := weburl.Resolve(url, p.Base); ok {
 		url = base
 	}
@@ -20,8 +21,6 @@ func baseURL(p *walk.Page, url string) string {
 	return url
 }
 
-const maxBaseSize = 4096
-
 // A urlSet gathers absolute URLs, each once, in the order in which they come.
 type urlSet struct {
 	base string
@@ -30,12 +29,13 @@ type urlSet struct {
 }
 
 func newURLSet(base string) *urlSet {
-	return &urlSet{base: base, urls: []string{}, seen: map[string]bool{}}
+	return &urlSet{base: base, seen: map[string]bool{}}
 }
 
 // add reports whether ref is a new http or https URL. Links within the page are not.
 func (s *urlSet) add(ref string) bool {
-	if ref = strings.TrimSpace(ref); ref == "" || ref[0] == '#' {
+	ref = strings.TrimSpace(ref)
+	if ref == "" || ref[0] == '#' {
 		return false
 	}
 	url, ok := weburl.Resolve(s.base, ref)
@@ -43,7 +43,8 @@ func (s *urlSet) add(ref string) bool {
 		return false
 	}
 	url = strings.Clone(url)
-	s.urls, s.seen[url] = append(s.urls, url), true
+	s.urls = append(s.urls, url)
+	s.seen[url] = true
 	return true
 }
 
@@ -81,12 +82,15 @@ func mainLinks(p *walk.Page, keep []bool, base string) []string {
 		for len(open) > 0 && !p.Contains(open[len(open)-1], i) {
 			open = open[:len(open)-1]
 		}
-		switch n := &p.Nodes[i]; {
+		n := &p.Nodes[i]
+		isLinkText := n.Tag == walk.Text && n.Flags&walk.InLink != 0 && len(open) > 0
+		inKeptBlock := keep[block] && p.Blocks[block].First <= i && i <= p.Blocks[block].Last
+		switch {
 		case n.Flags&walk.Hidden != 0:
 			i = n.End - 1
 		case n.Tag == walk.A:
 			open = append(open, i)
-		case n.Tag == walk.Text && n.Flags&walk.InLink != 0 && len(open) > 0 && keep[block] && p.Blocks[block].First <= i && i <= p.Blocks[block].Last:
+		case isLinkText && inKeptBlock:
 			set.add(p.Attr(open[len(open)-1], "href"))
 			open = open[:len(open)-1]
 		}

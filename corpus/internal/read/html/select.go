@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"textmill/corpus/internal/config"
 	"textmill/corpus/internal/read/html/model"
-	"textmill/corpus/internal/read/html/render"
 	"textmill/corpus/internal/read/html/walk"
 )
 
@@ -14,39 +14,52 @@ import (
 type selection struct {
 	choice
 	outline *model.Outline
-	options Options
-	layout  render.Layout
-	kinds   []tally
-	seen    map[string]int32 // the kind of block that a passage first came in
+	places  locator
 }
 
 // furniture is what a page's own markup sets apart from its text.
 const furniture = model.Navigation | model.Footer | model.Aside | model.Consent | model.Promotion |
 	model.Related | model.Control | model.Comments
 
-func (s *selection) decide(chosen choice, outline *model.Outline, options Options) {
-	s.choice, s.outline, s.options = chosen, outline, options
-	s.layout.Reset(s.page)
+// Scores that the rules heed.
+const (
+	hopeless = 0.03 // it is no main text even if the page has nothing better
+	possible = 0.1
+	likely   = 0.5
+	sure     = 0.75
+	certain  = 0.9
+)
+
+// A block of fewer bytes, such as a label or a cell, is no passage of prose.
+const minPassage = 60
+
+// decide fills in what a scored choice keeps.
+func decide(scored choice, outline *model.Outline, settings *config.Settings) choice {
+	s := selection{choice: scored, outline: outline, places: locator{page: scored.page}}
 	s.trustMarkup()
 	s.silenceNotices()
 	s.levelRows()
-	threshold := s.threshold()
+	threshold := s.threshold(settings.Favor)
 	for i, score := range s.scores {
-		s.keep[i] = score >= threshold && (score > 0.5 || score > minScore && !s.has(i, model.Navigation|model.Footer))
+		isCandidate := score > hopeless && !s.has(i, model.Navigation|model.Footer)
+		s.keep[i] = score >= threshold && (score > likely || isCandidate)
 	}
-	if options.Favor != Precision {
+	if settings.Favor != Precision {
 		s.completeLongText()
 		s.completeLists()
 		s.fillGaps()
 		s.keepHeadings()
 	}
-	s.settleComments()
-	if options.Markdown {
-		s.keepHeadline()
+	if settings.Comments {
+		s.keepComments()
+	} else {
+		s.dropComments()
 	}
 	s.dropRepeats()
 	s.dropPullQuotes()
 	s.keepLoneText()
+	s.findTitle()
+	return s.choice
 }
 
 // overrule sets a block's fate, and notes why if that changes it.
@@ -63,15 +76,12 @@ func (s *selection) note(block int, rule string) {
 	}
 }
 
-// Below this, a block is no main text even if the page has nothing better.
-const minScore = 0.03
-
 func (s *selection) has(block int, hints model.Hints) bool { return s.outline.Hints(block)&hints != 0 }
 func (s *selection) size(block int) float32                { return float32(s.outline.Blocks[block].Size()) }
-func (s *selection) tag(block int) walk.Tag                { return s.page.Nodes[s.page.Blocks[block].Node].Tag }
 func (s *selection) text(block int) string                 { return s.page.BlockText(&s.page.Blocks[block]) }
-
-func (s *selection) parent(block int) int32 { return s.page.Nodes[s.page.Blocks[block].Node].Parent }
+func (s *selection) isCode(block int) bool                 { return s.page.Blocks[block].Code }
+func (s *selection) element(block int) *walk.Node          { return &s.page.Nodes[s.page.Blocks[block].Node] }
+func (s *selection) tag(block int) walk.Tag                { return s.element(block).Tag }
 
 // isLink reports whether a block has next to nothing outside its links.
 func (s *selection) isLink(block int) bool {
@@ -80,19 +90,22 @@ func (s *selection) isLink(block int) bool {
 }
 
 // threshold returns the score above which a block raises the expected F1, which is half
-// of that F1, and moves it as the options ask.
-func (s *selection) threshold() float32 {
+// of that F1, and moves it to the side that is favored.
+func (s *selection) threshold(favor string) float32 {
+	const rounds = 4
 	var threshold float32
-	for range 4 {
+	for range rounds {
 		var right, got, want float32
 		for i, score := range s.scores {
-			if want += score * s.size(i); score >= threshold {
-				right, got = right+score*s.size(i), got+s.size(i)
+			want += score * s.size(i)
+			if score >= threshold {
+				right += score * s.size(i)
+				got += s.size(i)
 			}
 		}
 		threshold = right / (got + want)
 	}
-	switch s.options.Favor {
+	switch favor {
 	case Precision:
 		threshold *= 1.45
 	case Recall:
@@ -101,16 +114,18 @@ func (s *selection) threshold() float32 {
 	return min(threshold, slices.Max(s.scores))
 }
 
-// Pages with so few nodes, or with more levels, are rare among those that the model learned from.
-const maxSmallPage, maxUsualDepth = 200, 80
+const (
+	// Pages with so few nodes, or with more levels, are rare among those that the model learned from.
+	maxSmallPage  = 200
+	maxUsualDepth = 80
+	// The model is at a loss if no block scores more than this, on a page with this many bytes of prose.
+	maxDoubt        = 0.55
+	minDoubtedProse = 3000
+	// Where the model is not to be relied on, the markup moves the odds of a block by this factor.
+	markupOdds = 30
+)
 
-// The model is at a loss if no block scores this much, on a page with this much prose.
-const maxDoubt, minDoubtedProse = 0.55, 3000
-
-// Where the model is not to be relied on, the markup moves the odds of a block by this factor.
-const markupOdds = 30
-
-// trustMarkup lets the markup speak on an unusual page, and on one where the model is at a loss.
+// trustMarkup lets the markup decide on an unusual page, and on one where the model is at a loss.
 func (s *selection) trustMarkup() {
 	unusual := len(s.page.Nodes) <= maxSmallPage || s.page.Depth > maxUsualDepth
 	if !unusual && slices.Max(s.scores) > maxDoubt {
@@ -122,7 +137,7 @@ func (s *selection) trustMarkup() {
 	}
 	var prose float32
 	for i := range s.scores {
-		if s.isText(i, scope) && s.size(i) >= minRepeat {
+		if s.isMarkedAsText(i, scope) && s.size(i) >= minPassage {
 			prose += s.size(i)
 		}
 	}
@@ -132,28 +147,32 @@ func (s *selection) trustMarkup() {
 	for i, score := range s.scores {
 		odds := float32(1)
 		switch {
-		case s.isText(i, scope):
+		case s.isMarkedAsText(i, scope):
 			odds *= markupOdds
-		case s.has(i, model.Promotion|model.Related|model.Control|model.Navigation|model.Footer) && !s.page.Blocks[i].Code:
+		case s.has(i, model.Promotion|model.Related|model.Control|model.Navigation|model.Footer) && !s.isCode(i):
 			odds /= markupOdds
 		}
 		s.scores[i] = odds * score / (odds*score + 1 - score)
 	}
 }
 
-// isText reports whether the markup alone would make a block main text, on a page that
-// has the main and article elements in scope.
-func (s *selection) isText(block int, scope model.Hints) bool {
-	if !s.has(block, scope) && (scope != 0 || s.has(block, model.Header)) {
-		return false
+// isMarkedAsText reports whether the markup alone would make a block main text.
+// scope says which of the main and article elements the page has.
+func (s *selection) isMarkedAsText(block int, scope model.Hints) bool {
+	inScope := s.has(block, scope)
+	if scope == 0 {
+		inScope = !s.has(block, model.Header)
 	}
-	isSentence, against := strings.HasSuffix(s.text(block), "."), furniture|model.Byline
+	isSentence := strings.HasSuffix(s.text(block), ".")
+	against := furniture | model.Byline
 	if block == s.outline.Headline()+1 && isSentence {
-		against &^= model.Related | model.Promotion // an opening paragraph is often named "teaser"
+		against &^= model.Related | model.Promotion // An opening paragraph is often named "teaser".
 	}
-	// Menus are not numbered, and have no full stops.
-	isStep := isSentence || s.page.Nodes[s.parent(block)].Tag == walk.Ol
-	return !s.has(block, against) && (!s.isLink(block) || isStep || s.tag(block).IsHeading() && scope != 0)
+	// Menus have no full stops, numbers or headings.
+	isNumbered := s.page.Nodes[s.element(block).Parent].Tag == walk.Ol
+	isHeading := s.tag(block).IsHeading() && scope != 0
+	isMenu := s.isLink(block) && !isSentence && !isNumbered && !isHeading
+	return inScope && !s.has(block, against) && !isMenu
 }
 
 // levelRows gives the cells of each row of a data table one score, so that no column slips.
@@ -162,10 +181,14 @@ func (s *selection) levelRows() {
 		if !s.has(from, model.Table) {
 			continue
 		}
-		row := s.layout.Row(&s.page.Blocks[from])
-		mass, size := s.scores[from]*s.size(from), s.size(from)
-		for ; row != 0 && to < len(s.scores) && s.page.Contains(row, s.page.Blocks[to].Node); to++ {
-			mass, size = mass+s.scores[to]*s.size(to), size+s.size(to)
+		row := s.places.dataRow(&s.page.Blocks[from])
+		for row != 0 && to < len(s.scores) && s.page.Contains(row, s.page.Blocks[to].Node) {
+			to++
+		}
+		var mass, size float32
+		for i := from; i < to; i++ {
+			mass += s.scores[i] * s.size(i)
+			size += s.size(i)
 		}
 		for i := from; i < to; i++ {
 			s.scores[i] = mass / size

@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"io/fs"
 
+	"textmill/corpus/internal/config"
 	"textmill/corpus/internal/output"
 	"textmill/corpus/internal/output/store"
 	"textmill/corpus/internal/run"
@@ -80,7 +81,7 @@ type Steps struct {
 
 // Open readies a job. workers is the number of processes for each partition.
 func Open(ctx context.Context, job Job, workers int) (*Steps, error) {
-	var given run.Config // It goes through storage, as its headers can hold secrets.
+	var given config.Config // It goes through storage, as its headers can hold secrets.
 	err := readJSON(ctx, job.store(), job.work("settings"), &given)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w: %s is not there; every worker must reach the output under the same name", ErrUnreadable, job.work("settings"))

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"textmill/corpus/internal/config"
 	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/output/journal"
 	"textmill/corpus/internal/run"
@@ -80,10 +81,10 @@ func TestTheStepsFindTheDuplicatesThatOneIndexFinds(t *testing.T) {
 func prepare(t *testing.T, folder string, lines ...string) (Job, *Steps) {
 	list := filepath.Join(t.TempDir(), "list.txt")
 	must(t, os.WriteFile(list, []byte(strings.Join(lines, "\n")), 0o600))
-	return prepareConfig(t, Portable(run.Config{Inputs: []string{list}, Output: folder}))
+	return prepareConfig(t, Portable(config.Config{Inputs: []string{list}, Output: folder}))
 }
 
-func prepareConfig(t *testing.T, config run.Config) (Job, *Steps) {
+func prepareConfig(t *testing.T, config config.Config) (Job, *Steps) {
 	plan, err := run.NewPlan(t.Context(), config)
 	must(t, err)
 	inputs, err := plan.OpenInputs(t.Context())

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"textmill/corpus/internal/config"
 	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/output/journal"
 	"textmill/corpus/internal/output/store"
@@ -34,7 +35,7 @@ const (
 
 // Prepare divides the inputs, and stores the next round of the output's job.
 // given is the config as workers are to read it.
-func Prepare(ctx context.Context, plan *run.Plan, given run.Config, inputs *source.Inputs) (Job, run.Summary, error) {
+func Prepare(ctx context.Context, plan *run.Plan, given config.Config, inputs *source.Inputs) (Job, run.Summary, error) {
 	listed, err := store.NewScratch()
 	if err != nil {
 		return Job{}, run.Summary{}, err
@@ -170,7 +171,7 @@ func eachLine[T any](r *bufio.Reader, use func(*T)) error {
 }
 
 // Portable returns a config that names the same files from any working folder.
-func Portable(c run.Config) run.Config {
+func Portable(c config.Config) config.Config {
 	c.Against = slices.Clone(c.Against)
 	names := []*string{&c.Output, &c.Rejects, &c.BlockHosts, &c.SaveHTML, &c.SaveImages}
 	for i := range c.Against {

@@ -5,12 +5,12 @@ import (
 	"path/filepath"
 	"testing"
 
-	"textmill/corpus/internal/run"
+	"textmill/corpus/internal/config"
 )
 
 // runAlone does a round's steps one after another, for a job of one group.
 func runAlone(t *testing.T, inputs ...string) Report {
-	config := Portable(run.Config{Inputs: inputs, Output: "out/", Dedup: "exact"})
+	config := Portable(config.Config{Inputs: inputs, Output: "out/", Dedup: "exact"})
 	job, _ := prepareConfig(t, config)
 	var report Report
 	for _, task := range []Task{{Step: Build}, {Step: Spread}, {Step: Match, Ranges: 1}, {Step: Resolve, Ranges: 1}, {Step: Gather, Pass: 1}, {Step: Publish}, {Step: Seal}} {

@@ -3,129 +3,143 @@
 package filter
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/doc/segment"
 )
 
 // Sets returns the names of the sets of rules.
 func Sets() []string { return []string{"gopher", "c4", "fineweb"} }
 
-// Rules returns the names of all rules, in the order in which they run.
-func Rules() []string {
+// ruleNames returns the names of all rules, in the order in which they run.
+func ruleNames() []string {
 	var names []string
-	for _, r := range rulesBeforeTrim() {
-		names = append(names, r.name)
-	}
-	for _, r := range lineRules() {
-		names = append(names, r.name)
-	}
-	for _, r := range rulesAfterTrim() {
+	for _, r := range slices.Concat(rulesBeforeTrim(), lineRules(), rulesAfterTrim()) {
 		names = append(names, r.name)
 	}
 	return names
 }
 
-// SetOf returns the name of the set that a rule is in.
-func SetOf(rule string) string {
+func setOf(rule string) string {
 	set, _, _ := strings.Cut(rule, "-")
 	return set
 }
 
-// A Failure is a rule that a document breaks.
-type Failure struct {
-	Rule   string
-	Detail string // a sentence with the measure and the limit
+// Validate checks the values of --filter and --threshold.
+func Validate(sets []string, limits map[string]float64) error {
+	for _, set := range sets {
+		if !slices.Contains(Sets(), set) {
+			return fmt.Errorf("--filter: unknown filter %q; choose from %s", set, strings.Join(Sets(), ", "))
+		}
+	}
+	for _, rule := range slices.Sorted(maps.Keys(limits)) {
+		switch limit := limits[rule]; {
+		case !slices.Contains(ruleNames(), rule):
+			return fmt.Errorf("--threshold RULE=VALUE: unknown rule %q; choose from %s", rule, strings.Join(ruleNames(), ", "))
+		case !slices.Contains(sets, setOf(rule)):
+			return fmt.Errorf("--threshold %s has no effect without --filter %s", rule, setOf(rule))
+		case limit < 0 || math.IsNaN(limit) || math.IsInf(limit, 0):
+			return fmt.Errorf("--threshold %s=%v: the value must be a finite number, 0 or more", rule, limit)
+		}
+	}
+	return nil
 }
 
 // A Filter applies rules. It reuses its memory, and is for one goroutine.
 type Filter struct {
-	before, after []rule
-	lineRules     []lineRule
-	text          text
+	before, lines, after []rule
+	text                 text
 }
 
 // New returns a filter of the rules in sets. Limits, by rule name, replace the published ones.
 func New(sets []string, limits map[string]float64) *Filter {
-	chosen := func(name string, limit *float64) bool {
-		if given, ok := limits[name]; ok {
-			*limit = given
+	choose := func(all []rule) (chosen []rule) {
+		for _, r := range all {
+			if limit, ok := limits[r.name]; ok {
+				r.limit = limit
+			}
+			if slices.Contains(sets, setOf(r.name)) {
+				chosen = append(chosen, r)
+			}
 		}
-		return slices.Contains(sets, SetOf(name))
+		return chosen
 	}
-	f := &Filter{}
-	for _, r := range rulesBeforeTrim() {
-		if chosen(r.name, &r.limit) {
-			f.before = append(f.before, r)
-		}
-	}
-	for _, r := range lineRules() {
-		if chosen(r.name, &r.limit) {
-			f.lineRules = append(f.lineRules, r)
-		}
-	}
-	for _, r := range rulesAfterTrim() {
-		if chosen(r.name, &r.limit) {
-			f.after = append(f.after, r)
-		}
-	}
-	return f
+	return &Filter{before: choose(rulesBeforeTrim()), lines: choose(lineRules()), after: choose(rulesAfterTrim())}
 }
 
-// Apply returns what Trim leaves of body, and the first rule that it breaks, or
-// all of them. It scans body into words, so that the caller can use them again.
-func (f *Filter) Apply(body, language string, words *segment.Words, all bool) (string, []Failure) {
-	f.text.reset(body, language, words)
-	failures := f.check(nil, f.before, all)
+// The memory that a text of more bytes than this needed is not kept for the next one.
+const maxKeptText = 1 << 20
+
+// Apply trims a document, and returns the first rule that it breaks, or all of them.
+// It scans the text into words, so that the caller can use them again.
+func (f *Filter) Apply(d *doc.Doc, words *segment.Words, all bool) []doc.Failure {
+	body := d.Plain()
+	if len(body) > maxKeptText {
+		defer func() { f.text = text{} }()
+	}
+	f.text.reset(body, d.Language, words)
+	failures := f.check(f.before, all)
 	if len(failures) > 0 && !all {
-		return body, failures
+		return failures
 	}
-	if trimmed := f.Trim(body); trimmed != body {
-		f.text.reset(trimmed, language, words)
+	if len(f.lines) > 0 {
+		f.Trim(d)
+		f.text.reset(d.Plain(), d.Language, words)
 	}
-	return f.text.body, f.check(failures, f.after, all)
+	return append(failures, f.check(f.after, all)...)
 }
 
 // Trim removes the lines that C4 does, if that set was chosen.
-func (f *Filter) Trim(body string) string {
-	if len(f.lineRules) == 0 {
-		return body
+func (f *Filter) Trim(d *doc.Doc) {
+	if len(f.lines) == 0 {
+		return
 	}
-	return removeLines(body, func(line string) bool {
-		return slices.ContainsFunc(f.lineRules, func(r lineRule) bool { return r.removes(line, r.limit) })
+	d.DropLines(func(line string) string {
+		for _, r := range f.lines {
+			if r.removes(line, r.limit) {
+				return r.name
+			}
+		}
+		return ""
 	})
 }
 
-func (f *Filter) check(failures []Failure, rules []rule, all bool) []Failure {
-	for i := range rules {
-		r := &rules[i]
+func (f *Filter) check(rules []rule, all bool) (failures []doc.Failure) {
+	for _, r := range rules {
 		limit, applies := r.limitFor(&f.text)
 		if !applies {
 			continue
 		}
 		f.text.enough = limit
-		// A measure of nothing is NaN, which breaks no rule.
-		if value := r.measure(&f.text); r.drops == under && value < limit || r.drops == over && value > limit {
-			detail := fmt.Sprintf("%s is %s, %s the limit of %s", r.what, rounded(value, limit), r.drops, strconv.FormatFloat(limit, 'f', -1, 64))
-			if failures = append(failures, Failure{r.name, detail}); !all {
-				break
-			}
+		value := r.measure(&f.text)
+		if !r.drops.holds(value, limit) {
+			continue
+		}
+		detail := fmt.Sprintf("%s is %s, %s the limit of %s", r.what, decimal(rounded(value, limit)), r.drops, decimal(limit))
+		failures = append(failures, doc.Failure{Rule: r.name, Detail: detail})
+		if !all {
+			break
 		}
 	}
 	return failures
 }
 
-// rounded gives value with as few decimals as tell it from limit, but at least 2 unless it is whole.
-func rounded(value, limit float64) string {
+// rounded gives value with as few decimals as tell it from limit, but at least 2.
+func rounded(value, limit float64) float64 {
 	for scale := 100.0; scale < 1e9; scale *= 10 {
-		if near := math.Round(value*scale) / scale; near != limit && near < limit == (value < limit) {
-			value = near
-			break
+		near := math.Round(value*scale) / scale
+		if cmp.Compare(near, limit) == cmp.Compare(value, limit) {
+			return near
 		}
 	}
-	return strconv.FormatFloat(value, 'f', -1, 64)
+	return value
 }
+
+func decimal(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/doc/segment"
 )
 
@@ -27,8 +28,20 @@ func prose(t *testing.T) map[string]string {
 	return texts
 }
 
+func docOf(text, language string) *doc.Doc {
+	d := &doc.Doc{Record: doc.Record{Language: language}}
+	d.SetText(text)
+	return d
+}
+
+func trimmed(f *Filter, text string) string {
+	d := docOf(text, "")
+	f.Trim(d)
+	return d.Plain()
+}
+
 func failed(f *Filter, text, language string) (rules []string) {
-	_, failures := f.Apply(text, language, new(segment.Words), true)
+	failures := f.Apply(docOf(text, language), new(segment.Words), true)
 	for _, failure := range failures {
 		rules = append(rules, failure.Rule)
 	}
@@ -47,7 +60,7 @@ func numbered(n int, pattern string) string {
 func TestGoodProsePassesInAnyLanguage(t *testing.T) {
 	f := New(Sets(), nil)
 	for language, text := range prose(t) {
-		if kept, failures := f.Apply(text, language, new(segment.Words), true); kept != text || failures != nil {
+		if kept, failures := trimmed(f, text), failed(f, text, language); kept != text || failures != nil {
 			t.Errorf("%s: %v, and %q is left", language, failures, kept)
 		}
 	}
@@ -94,7 +107,7 @@ func TestEachRuleDropsItsJunk(t *testing.T) {
 		junk[fmt.Sprintf("gopher-duplicate-%dgrams", size)] = good + " " + good[:200]
 	}
 	for _, r := range append(rulesBeforeTrim(), rulesAfterTrim()...) {
-		text, sets := junk[r.name], []string{SetOf(r.name)}
+		text, sets := junk[r.name], []string{setOf(r.name)}
 		if rules := failed(New(sets, nil), text, "en"); text == "" || !slices.Contains(rules, r.name) {
 			t.Errorf("%s: the text failed only %v", r.name, rules)
 		}
@@ -114,8 +127,11 @@ func TestRepeatedSubheadingsAreNoJunk(t *testing.T) {
 
 func TestDetailGivesMeasureAndLimit(t *testing.T) {
 	f := New([]string{"fineweb"}, map[string]float64{"fineweb-short-lines": 0.666})
-	_, failures := f.Apply("Yes.\nNo.\nThis line has more than thirty characters.", "en", new(segment.Words), false)
-	want := []Failure{{"fineweb-short-lines", "the share of lines of at most 30 characters is 0.67, over the limit of 0.666"}}
+	failures := f.Apply(docOf("Yes.\nNo.\nThis line has more than thirty characters.", "en"), new(segment.Words), false)
+	want := []doc.Failure{{
+		Rule:   "fineweb-short-lines",
+		Detail: "the share of lines of at most 30 characters is 0.67, over the limit of 0.666",
+	}}
 	if !slices.Equal(failures, want) {
 		t.Errorf("got %v", failures)
 	}
@@ -130,12 +146,12 @@ func TestTrim(t *testing.T) {
 		"This site uses cookies.": false, "หน้าแรกของเว็บไซต์": false, "A long " + strings.Repeat("x", 1001) + ".": false,
 	} {
 		want := map[bool]string{true: stays + "\n\n" + line + "\n" + stays, false: stays + "\n\n" + stays}[kept]
-		if got := f.Trim(stays + "\n\n" + line + "\n" + stays); got != want {
+		if got := trimmed(f, stays+"\n\n"+line+"\n"+stays); got != want {
 			t.Errorf("got %.80q, want %.80q", got, want)
 		}
 	}
 	const list = "one item with no stop\nand here is another"
-	if got := New([]string{"c4"}, map[string]float64{"c4-line-punctuation": 0}).Trim(list); got != list {
+	if got := trimmed(New([]string{"c4"}, map[string]float64{"c4-line-punctuation": 0}), list); got != list {
 		t.Errorf("with the rule off, got %q", got)
 	}
 }

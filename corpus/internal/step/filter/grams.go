@@ -34,7 +34,8 @@ func repeatedGrams(size int) func(*text) float64 {
 func (t *text) gramsUpTo(size int) *grams {
 	g, words := &t.grams, t.words()
 	if g.size == 0 {
-		g.size, g.runs = 1, g.runs[:0]
+		g.size = 1
+		g.runs = g.runs[:0]
 		for start, hash := range words.Hashes {
 			g.runs = append(g.runs, run{hash: extend(0, hash), start: start})
 		}
@@ -58,7 +59,9 @@ func (g *grams) lengthen(words *segment.Words, seen *counter) {
 		r.tally = seen.add(r.hash)
 	}
 	kept := g.runs[:0]
-	top, repeated, mostOften, free := 0, 0, int32(0), 0
+	var top, repeated int
+	var mostOften int32
+	free := 0 // the first word after the last repeat that was counted
 	for _, r := range g.runs {
 		if r.tally.count == 1 {
 			continue
@@ -77,7 +80,9 @@ func (g *grams) lengthen(words *segment.Words, seen *counter) {
 			r.tally.met = true
 		}
 	}
-	g.runs, g.top[g.size], g.repeated[g.size] = kept, top, repeated
+	g.runs = kept
+	g.top[g.size] = top
+	g.repeated[g.size] = repeated
 }
 
 // extend returns the hash of a sequence with one more element.

@@ -1,18 +1,15 @@
 package filter
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"net/netip"
 	"slices"
 	"strings"
 
-	"textmill/corpus/internal/charset"
+	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/doc/weburl"
+	"textmill/internal/filetype"
 )
 
 const (
@@ -22,56 +19,57 @@ const (
 
 // ReadHosts reads a list of hosts. An entry is a name, a URL, *.name or ||name^; spaces, commas or line breaks
 // part entries. Skipped are a hosts file's addresses, comments after # or a first !, and a table's header and notes.
-func ReadHosts(r io.Reader) ([]string, error) {
-	lines := bufio.NewScanner(charset.NewReader(r, 4096))
-	lines.Buffer(nil, maxHostLine)
-	lines.Split(scanAnyLines)
+func ReadHosts(file []byte) ([]string, error) {
+	found := filetype.Sniff(file)
+	if len(file) > 0 && !found.IsText() {
+		return nil, fmt.Errorf("it is no list of hosts, but %s", found.Describe())
+	}
+	text, _ := found.Decode(file)
 	var hosts []string
-	var heading error // a first line without a host is one only if hosts follow
-	number := 1
-	for ; lines.Scan(); number++ {
-		found, err := hostsIn(lines.Text())
-		switch {
-		case err != nil && len(hosts) == 0 && number <= maxHeading && !strings.ContainsAny(lines.Text(), "<{") && !slices.ContainsFunc(entries(lines.Text()), isDotted):
-			heading = cmp.Or(heading, fmt.Errorf("line %d: %w", number, err))
-		case err != nil:
-			return nil, fmt.Errorf("line %d: %w", number, err)
+	var heading error // A first line without a host is a heading only if hosts follow.
+	number := 0
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))) {
+		number++
+		if len(line) > maxHostLine {
+			return nil, fmt.Errorf("line %d is longer than 1 MiB; list one host a line", number)
 		}
-		hosts = append(hosts, found...)
+		inLine, err := hostsIn(line)
+		hosts = append(hosts, inLine...)
+		if err == nil {
+			continue
+		}
+		err = fmt.Errorf("line %d: %w", number, err)
+		if len(hosts) > 0 || number > maxHeading || !mayBeHeading(line) {
+			return nil, err
+		}
+		heading = cmp.Or(heading, err)
 	}
-	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-		return nil, fmt.Errorf("line %d is longer than 1 MiB; list one host a line", number)
-	} else if err != nil || len(hosts) > 0 {
-		return hosts, err
+	if len(hosts) == 0 {
+		return nil, heading
 	}
-	return nil, heading
+	return hosts, nil
 }
 
-// scanAnyLines is bufio.ScanLines, but a lone CR ends a line too.
-func scanAnyLines(data []byte, atEOF bool) (int, []byte, error) {
-	if end := bytes.IndexAny(data, "\r\n"); end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
-		return end + 1, data[:end], nil
-	}
-	return bufio.ScanLines(data, atEOF)
+func mayBeHeading(line string) bool {
+	return !strings.ContainsAny(line, "<{") && !slices.ContainsFunc(entries(line), isDotted)
 }
 
 // hostsIn takes a word without a dot for a host only if it stands alone.
 // Otherwise the note in "example.com,news" would block a top-level domain.
 func hostsIn(line string) (hosts []string, err error) {
+	headers := []string{"host", "hosts", "hostname", "domain", "domains", "site", "sites", "website", "url", "urls", "link", "name"}
 	words := entries(line)
 	for _, word := range words {
 		host := weburl.Host(strings.TrimLeft(strings.TrimSuffix(word, "^"), "|*."))
-		isHeader := slices.Contains([]string{"host", "hosts", "hostname", "domain", "domains", "site", "sites", "website", "url", "urls", "link", "name"}, strings.ToLower(word))
-		if isHost(host) && (isDotted(word) || len(words) == 1 && !isHeader) {
+		standsAlone := len(words) == 1 && !slices.Contains(headers, strings.ToLower(word))
+		if isHost(host) && (isDotted(word) || standsAlone) {
 			hosts = append(hosts, host)
-		} else if err == nil {
-			err = fmt.Errorf("%.80q is not a host name; list one host a line, such as example.com", word)
 		}
 	}
-	if len(hosts) > 0 {
-		return hosts, nil
+	if len(hosts) == 0 && len(words) > 0 {
+		return nil, fmt.Errorf("%.80q is not a host name; list one host a line, such as example.com", words[0])
 	}
-	return nil, err
+	return hosts, nil
 }
 
 func entries(line string) []string {
@@ -80,20 +78,27 @@ func entries(line string) []string {
 		return nil
 	}
 	fields := strings.FieldsFunc(line, func(r rune) bool { return r <= ' ' || strings.ContainsRune("\u00a0\u200b\ufeff,;\"'“”", r) })
-	if len(fields) > 1 && isAddress(fields[0]) && (isDotted(fields[1]) && !isAddress(fields[1]) || isSinkhole(fields[0])) {
-		fields = fields[1:]
-		if len(fields) > 1 && !slices.ContainsFunc(fields, isDotted) {
-			return fields[:1] // The others are its aliases.
-		}
+	if len(fields) < 2 || !isAddress(fields[0]) {
+		return fields
 	}
-	return fields
+	// A line of a hosts file is an address, a name, and perhaps its aliases.
+	names := fields[1:]
+	isName := isDotted(names[0]) && !isAddress(names[0])
+	switch {
+	case !isName && !isSinkhole(fields[0]):
+		return fields
+	case !slices.ContainsFunc(names, isDotted):
+		return names[:1]
+	}
+	return names
 }
 
 // isDotted reports whether word is an address, a name of several labels or a suffix such as .xyz, and no number.
 func isDotted(word string) bool {
 	host := weburl.Host(word)
 	dot := strings.LastIndexByte(host, '.')
-	return isAddress(host) || dot >= 0 && dot+2 < len(host) && host[dot+1] >= 'a'
+	hasSuffix := dot >= 0 && dot+2 < len(host) && host[dot+1] >= 'a'
+	return hasSuffix || isAddress(host)
 }
 
 // isSinkhole reports whether address is one to which a hosts file sends the names that it blocks.
@@ -108,7 +113,8 @@ func isAddress(s string) bool {
 }
 
 func isHost(s string) bool {
-	return s != "" && strings.Trim(s, "abcdefghijklmnopqrstuvwxyz0123456789.-_") == "" || isAddress(s)
+	isName := s != "" && strings.Trim(s, "abcdefghijklmnopqrstuvwxyz0123456789.-_") == ""
+	return isName || isAddress(s)
 }
 
 // Hosts is a set of hosts, each with all its subdomains.
@@ -121,6 +127,11 @@ func NewHosts(names []string) Hosts {
 		hosts[weburl.Host(name)] = struct{}{}
 	}
 	return hosts
+}
+
+// Blocked returns the failure of a document from a host that is listed.
+func Blocked(host string) doc.Failure {
+	return doc.Failure{Rule: "blocked-host", Detail: host + " is listed in --block-hosts"}
 }
 
 // Match returns the member that covers the host of url, or "".

@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -9,42 +10,9 @@ import (
 	"textmill/corpus/internal/doc/segment"
 )
 
-// A lineRule removes the lines that fail it. The functions here get lines that are trimmed and not empty.
-type lineRule struct {
-	name    string
-	limit   float64
-	removes func(line string, limit float64) bool
-}
-
 // unlessZero makes a rule that has no measure, and is switched off by a limit of 0.
 func unlessZero(is func(line string) bool) func(string, float64) bool {
 	return func(line string, limit float64) bool { return limit != 0 && is(line) }
-}
-
-// removeLines returns body without the unwanted lines. Paragraphs stay apart.
-func removeLines(body string, unwanted func(line string) bool) string {
-	var kept strings.Builder
-	changed, gap := false, ""
-	for line := range strings.SplitSeq(body, "\n") {
-		switch trimmed := strings.TrimSpace(line); {
-		case trimmed == "":
-			gap = "\n\n"
-		case unwanted(trimmed):
-			changed = true
-		default:
-			if kept.Len() == 0 {
-				kept.Grow(len(body))
-			} else {
-				kept.WriteString(gap)
-			}
-			kept.WriteString(line)
-			gap = "\n"
-		}
-	}
-	if !changed {
-		return body
-	}
-	return kept.String()
 }
 
 func hasFewerWords(line string, limit float64) bool { return float64(segment.CountWords(line)) < limit }
@@ -55,9 +23,11 @@ func hasLongerWord(line string, limit float64) bool {
 	}
 	length := 0.0
 	for _, r := range line {
-		if length++; unicode.IsSpace(r) || segment.Share(r) > 0 {
+		length++
+		if unicode.IsSpace(r) || segment.Share(r) > 0 {
 			length = 0
-		} else if length > limit {
+		}
+		if length > limit {
 			return true
 		}
 	}
@@ -66,12 +36,8 @@ func hasLongerWord(line string, limit float64) bool {
 
 func isNotice(line string) bool {
 	line = strings.ToLower(line)
-	for _, phrase := range [...]string{"javascript", "terms of use", "privacy policy", "cookie policy", "uses cookies", "use of cookies", "use cookies"} {
-		if strings.Contains(line, phrase) {
-			return true
-		}
-	}
-	return false
+	phrases := []string{"javascript", "terms of use", "privacy policy", "cookie policy", "uses cookies", "use of cookies", "use cookies"}
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(line, phrase) })
 }
 
 // isUnfinished goes by length where sentences end unmarked.
@@ -109,7 +75,8 @@ func isShort(line string) bool {
 		if 0xAC00 <= r && r <= 0xD7AF {
 			length += letter
 		}
-		if length += max(letter, segment.Share(r)); length > 30*letter {
+		length += max(letter, segment.Share(r))
+		if length > 30*letter {
 			return false
 		}
 	}

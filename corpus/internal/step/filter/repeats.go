@@ -7,6 +7,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/doc/weburl"
 )
 
@@ -47,7 +48,8 @@ func (r *Repeats) Count(url, text string) {
 	}
 	r.keys = append(r.keys[:0], site)
 	for line := range strings.SplitSeq(text, "\n") {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			r.keys = append(r.keys, lineKey(site, line))
 		}
 	}
@@ -57,16 +59,20 @@ func (r *Repeats) Count(url, text string) {
 	}
 }
 
-// Strip returns text without its site's boilerplate, which may leave nothing.
+// Strip removes its site's boilerplate from a document, which may leave nothing.
 // Lines without a letter stay: they are parts of code or tables.
-func (r *Repeats) Strip(url, text string) string {
-	site, ok := siteKey(url)
+func (r *Repeats) Strip(d *doc.Doc) {
+	site, ok := siteKey(d.URL)
 	if !ok {
-		return text
+		return
 	}
-	enough := min(max(minPages, (r.count(site)+pagesPerRepeat-1)/pagesPerRepeat), manyPages)
-	return removeLines(text, func(line string) bool {
-		return r.count(lineKey(site, line)) >= enough && strings.ContainsFunc(line, unicode.IsLetter)
+	share := (r.count(site) + pagesPerRepeat - 1) / pagesPerRepeat
+	enough := min(max(minPages, share), manyPages)
+	d.DropLines(func(line string) string {
+		if r.count(lineKey(site, line)) >= enough && strings.ContainsFunc(line, unicode.IsLetter) {
+			return "strip-repeated"
+		}
+		return ""
 	})
 }
 
@@ -94,7 +100,8 @@ func (r *Repeats) count(key uint64) uint64 {
 func (r *Repeats) add(key uint64) uint64 {
 	b, i := r.find(key)
 	if i < 0 {
-		if i = slices.IndexFunc(b[:], func(entry uint64) bool { return entry&countMask == 0 }); i < 0 {
+		i = slices.IndexFunc(b[:], func(entry uint64) bool { return entry&countMask == 0 })
+		if i < 0 { // The bucket is full, so the key and each of the others lose one.
 			for i := range b {
 				b[i]--
 			}

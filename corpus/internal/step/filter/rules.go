@@ -2,15 +2,31 @@ package filter
 
 import "textmill/clean"
 
-// A rule drops a document whose measure is on the wrong side of its limit.
+// A rule drops a document whose measure is on the wrong side of its limit, or else removes single lines.
 // Its name starts with that of its set.
 type rule struct {
-	name    string
+	name  string
+	limit float64
+
 	drops   side
-	limit   float64
 	scope   scope
 	measure func(*text) float64
 	what    string // names the measure in a reject's detail
+
+	removes func(line string, limit float64) bool // gets lines that are trimmed and not empty
+}
+
+func atLeast(name string, limit float64, measure func(*text) float64, what string) rule {
+	return rule{name: name, limit: limit, drops: under, measure: measure, what: what}
+}
+
+func atMost(name string, limit float64, measure func(*text) float64, what string) rule {
+	return rule{name: name, limit: limit, drops: over, measure: measure, what: what}
+}
+
+func (r rule) only(where scope) rule {
+	r.scope = where
+	return r
 }
 
 type side string
@@ -19,6 +35,14 @@ const (
 	under side = "under"
 	over  side = "over"
 )
+
+// holds reports whether value is on this side of limit. A measure of nothing is NaN, which is on neither.
+func (s side) holds(value, limit float64) bool {
+	if s == under {
+		return value < limit
+	}
+	return value > limit
+}
 
 // A scope keeps a rule that was made for English from harming other languages.
 type scope int
@@ -34,52 +58,54 @@ const (
 func rulesBeforeTrim() []rule {
 	const inRepeated = "the share of characters in repeated "
 	return []rule{
-		{"gopher-min-words", under, 50, everywhere, (*text).wordCount, "the number of words"},
-		{"gopher-max-words", over, 100_000, everywhere, (*text).wordCount, "the number of words"},
-		{"gopher-duplicate-paragraphs", over, 0.30, everywhere, (*text).repeatedParagraphs, "the share of repeated paragraphs"},
-		{"gopher-duplicate-paragraph-chars", over, 0.20, everywhere, (*text).repeatedParagraphChars, inRepeated + "paragraphs"},
-		{"gopher-duplicate-lines", over, 0.30, everywhere, (*text).repeatedLines, "the share of repeated lines"},
-		{"gopher-duplicate-line-chars", over, 0.20, everywhere, (*text).repeatedLineChars, inRepeated + "lines"},
-		{"gopher-top-2gram", over, 0.20, everywhere, topGram(2), "the share of characters in the commonest run of 2 words"},
-		{"gopher-top-3gram", over, 0.18, everywhere, topGram(3), "the share of characters in the commonest run of 3 words"},
-		{"gopher-top-4gram", over, 0.16, everywhere, topGram(4), "the share of characters in the commonest run of 4 words"},
-		{"gopher-duplicate-5grams", over, 0.15, everywhere, repeatedGrams(5), inRepeated + "runs of 5 words"},
-		{"gopher-duplicate-6grams", over, 0.14, everywhere, repeatedGrams(6), inRepeated + "runs of 6 words"},
-		{"gopher-duplicate-7grams", over, 0.13, everywhere, repeatedGrams(7), inRepeated + "runs of 7 words"},
-		{"gopher-duplicate-8grams", over, 0.12, everywhere, repeatedGrams(8), inRepeated + "runs of 8 words"},
-		{"gopher-duplicate-9grams", over, 0.11, everywhere, repeatedGrams(9), inRepeated + "runs of 9 words"},
-		{"gopher-duplicate-10grams", over, 0.10, everywhere, repeatedGrams(10), inRepeated + "runs of 10 words"},
-		{"gopher-min-word-length", under, 3, spaced, (*text).meanWordLength, "the mean length of a word"},
-		{"gopher-max-word-length", over, 10, spaced, (*text).meanWordLength, "the mean length of a word"},
-		{"gopher-hashes", over, 0.1, everywhere, (*text).hashesPerWord, "the number of # signs per word"},
-		{"gopher-ellipses", over, 0.1, everywhere, (*text).ellipsesPerWord, "the number of ellipses per word"},
-		{"gopher-bullet-lines", over, 0.9, everywhere, shareOfLines(startsWithBullet), "the share of lines that start with a bullet"},
-		{"gopher-ellipsis-lines", over, 0.3, everywhere, shareOfLines(endsWithEllipsis), "the share of lines that end in an ellipsis"},
-		{"gopher-letter-words", under, 0.8, everywhere, (*text).wordsWithLetter, "the share of words with a letter"},
-		{"gopher-stop-words", under, 2, english, (*text).stopWords, "the number of different stop words"},
-		{"c4-lorem-ipsum", over, 0, everywhere, (*text).loremIpsums, `the count of "lorem ipsum"`},
-		{"c4-curly-brackets", over, 0, everywhere, (*text).curlyBrackets, `the count of "{"`},
+		atLeast("gopher-min-words", 50, (*text).wordCount, "the number of words"),
+		atMost("gopher-max-words", 100_000, (*text).wordCount, "the number of words"),
+		atMost("gopher-duplicate-paragraphs", 0.30, (*text).repeatedParagraphs, "the share of repeated paragraphs"),
+		atMost("gopher-duplicate-paragraph-chars", 0.20, (*text).repeatedParagraphChars, inRepeated+"paragraphs"),
+		atMost("gopher-duplicate-lines", 0.30, (*text).repeatedLines, "the share of repeated lines"),
+		atMost("gopher-duplicate-line-chars", 0.20, (*text).repeatedLineChars, inRepeated+"lines"),
+		atMost("gopher-top-2gram", 0.20, topGram(2), "the share of characters in the commonest run of 2 words"),
+		atMost("gopher-top-3gram", 0.18, topGram(3), "the share of characters in the commonest run of 3 words"),
+		atMost("gopher-top-4gram", 0.16, topGram(4), "the share of characters in the commonest run of 4 words"),
+		atMost("gopher-duplicate-5grams", 0.15, repeatedGrams(5), inRepeated+"runs of 5 words"),
+		atMost("gopher-duplicate-6grams", 0.14, repeatedGrams(6), inRepeated+"runs of 6 words"),
+		atMost("gopher-duplicate-7grams", 0.13, repeatedGrams(7), inRepeated+"runs of 7 words"),
+		atMost("gopher-duplicate-8grams", 0.12, repeatedGrams(8), inRepeated+"runs of 8 words"),
+		atMost("gopher-duplicate-9grams", 0.11, repeatedGrams(9), inRepeated+"runs of 9 words"),
+		atMost("gopher-duplicate-10grams", 0.10, repeatedGrams(10), inRepeated+"runs of 10 words"),
+		atLeast("gopher-min-word-length", 3, (*text).meanWordLength, "the mean length of a word").only(spaced),
+		atMost("gopher-max-word-length", 10, (*text).meanWordLength, "the mean length of a word").only(spaced),
+		atMost("gopher-hashes", 0.1, (*text).hashesPerWord, "the number of # signs per word"),
+		atMost("gopher-ellipses", 0.1, (*text).ellipsesPerWord, "the number of ellipses per word"),
+		atMost("gopher-bullet-lines", 0.9, shareOfLines(startsWithBullet), "the share of lines that start with a bullet"),
+		atMost("gopher-ellipsis-lines", 0.3, shareOfLines(endsWithEllipsis), "the share of lines that end in an ellipsis"),
+		atLeast("gopher-letter-words", 0.8, (*text).wordsWithLetter, "the share of words with a letter"),
+		atLeast("gopher-stop-words", 2, (*text).stopWords, "the number of different stop words").only(english),
+		atMost("c4-lorem-ipsum", 0, (*text).loremIpsums, `the count of "lorem ipsum"`),
+		atMost("c4-curly-brackets", 0, (*text).curlyBrackets, `the count of "{"`),
 	}
 }
 
 // lineRules are C4's, and remove single lines.
-func lineRules() []lineRule {
-	return []lineRule{
-		{"c4-line-min-words", 3, hasFewerWords},
-		{"c4-line-max-word-length", 1000, hasLongerWord},
-		{"c4-line-punctuation", 1, unlessZero(isUnfinished)},
-		{"c4-line-notices", 1, unlessZero(isNotice)},
+func lineRules() []rule {
+	return []rule{
+		{name: "c4-line-min-words", limit: 3, removes: hasFewerWords},
+		{name: "c4-line-max-word-length", limit: 1000, removes: hasLongerWord},
+		{name: "c4-line-punctuation", limit: 1, removes: unlessZero(isUnfinished)},
+		{name: "c4-line-notices", limit: 1, removes: unlessZero(isNotice)},
 	}
 }
 
 // rulesAfterTrim see the lines that are left. Most are FineWeb's (Penedo et al. 2024).
 func rulesAfterTrim() []rule {
 	return []rule{
-		{"c4-min-sentences", under, 5, everywhere, (*text).sentenceCount, "the number of sentences in the lines that C4 keeps"},
-		{"fineweb-punctuated-lines", under, 0.12, punctuated, shareOfLines(clean.EndsSentence), "the share of lines that end in punctuation"},
-		{"fineweb-short-lines", over, 0.67, everywhere, shareOfLines(isShort), "the share of lines of at most 30 characters"},
-		{"fineweb-duplicate-line-chars", over, 0.01, everywhere, (*text).repeatedPhraseChars, "the share of characters in repeated lines of 3 words or more"},
-		{"fineweb-newlines", over, 0.3, everywhere, (*text).breaksPerWord, "the number of line breaks per word"},
+		atLeast("c4-min-sentences", 5, (*text).sentenceCount, "the number of sentences in the lines that C4 keeps"),
+		atLeast("fineweb-punctuated-lines", 0.12, shareOfLines(clean.EndsSentence),
+			"the share of lines that end in punctuation").only(punctuated),
+		atMost("fineweb-short-lines", 0.67, shareOfLines(isShort), "the share of lines of at most 30 characters"),
+		atMost("fineweb-duplicate-line-chars", 0.01, (*text).repeatedPhraseChars,
+			"the share of characters in repeated lines of 3 words or more"),
+		atMost("fineweb-newlines", 0.3, (*text).breaksPerWord, "the number of line breaks per word"),
 	}
 }
 

@@ -18,17 +18,17 @@ func TestReadHosts(t *testing.T) {
 		"site\na.test\nb.test", "Blocked hosts (2024);;\n;;\nNr;Host;Größe\n1;a.test;2.5\n2;b.test;news", "a.test,shop\nb.test,\"ads, e.g. pop-ups\"",
 		"- a.test\n- b.test\x1a", strings.Repeat("#\r", maxHostLine) + "a.test\rb.test",
 	} {
-		if got, err := ReadHosts(strings.NewReader(file)); err != nil || !slices.Equal(got, []string{"a.test", "b.test"}) {
+		if got, err := ReadHosts([]byte(file)); err != nil || !slices.Equal(got, []string{"a.test", "b.test"}) {
 			t.Errorf("%q: got %q, %v", file, got, err)
 		}
 	}
-	if got, err := ReadHosts(strings.NewReader("xyz\n.site\n192.0.2.1,spam")); !slices.Equal(got, []string{"xyz", "site", "192.0.2.1"}) {
+	if got, err := ReadHosts([]byte("xyz\n.site\n192.0.2.1,spam")); !slices.Equal(got, []string{"xyz", "site", "192.0.2.1"}) {
 		t.Errorf("got %q, %v", got, err)
 	}
 	for file, want := range map[string]string{
 		"a.test\n<html>": `line 2: "<html>"`, "no hosts here": `line 1: "no"`, "||a.test^$image\nb.test": "line 1", strings.Repeat("a", 2*maxHostLine): "1 MiB",
 	} {
-		if _, err := ReadHosts(strings.NewReader(file)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ReadHosts([]byte(file)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30q: got %v", file, err)
 		}
 	}
@@ -37,7 +37,7 @@ func TestReadHosts(t *testing.T) {
 func FuzzReadHosts(f *testing.F) {
 	f.Add("0.0.0.0 bücher.test\n||a.b^\nhttp://u@[::1]:80/")
 	f.Fuzz(func(t *testing.T, file string) {
-		hosts, _ := ReadHosts(strings.NewReader(file))
+		hosts, _ := ReadHosts([]byte(file))
 		if slices.ContainsFunc(hosts, func(host string) bool { return host == "" || strings.ContainsAny(host, " /") }) {
 			t.Errorf("got %q", hosts)
 		}
@@ -55,6 +55,13 @@ func TestHostsMatch(t *testing.T) {
 			t.Errorf("%q: got %q, want %q", url, got, want)
 		}
 	}
+}
+
+func stripped(r *Repeats, url, text string) string {
+	d := docOf(text, "")
+	d.URL = url
+	r.Strip(d)
+	return d.Plain()
 }
 
 func TestRepeats(t *testing.T) {
@@ -76,10 +83,10 @@ func TestRepeats(t *testing.T) {
 			r.Count("", text)
 		}
 		text := c.line + "\n\nStory 0\n" + c.line + "\n\nThe end"
-		if got, want := r.Strip("https://a.test/0", text), map[bool]string{true: "Story 0\n\nThe end", false: text}[c.stripped]; got != want {
+		if got, want := stripped(r, "https://a.test/0", text), map[bool]string{true: "Story 0\n\nThe end", false: text}[c.stripped]; got != want {
 			t.Errorf("%v: got %q", c, got)
 		}
-		if r.Strip("https://b.test/", text) != text || r.Strip("", text) != text {
+		if stripped(r, "https://b.test/", text) != text || stripped(r, "", text) != text {
 			t.Errorf("%v: stripped a page of another site, or of none", c)
 		}
 	}
@@ -90,7 +97,7 @@ func TestCopiesOfAPageAreNotBoilerplate(t *testing.T) {
 	for i := range 20 {
 		r.Count(fmt.Sprint("http://a.test/?session=", i), "One story")
 	}
-	if got := r.Strip("http://a.test/", "One story"); got != "One story" {
+	if got := stripped(r, "http://a.test/", "One story"); got != "One story" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -37,7 +37,10 @@ type layout struct {
 type repeats struct{ count, chars int }
 
 func (t *text) reset(body, language string, words *segment.Words) {
-	t.body, t.language, t.shared, t.count = body, language, words, -1
+	t.body = body
+	t.language = language
+	t.shared = words
+	t.count = -1
 	t.lines = layout{all: t.lines.all[:0]}
 	t.grams.size = 0
 }
@@ -48,7 +51,10 @@ func (t *text) words() *segment.Words {
 }
 
 func (t *text) isEnglish() bool {
-	return t.language == "en" || t.language == "" && t.words().Foreign*10 < t.words().Solid
+	if t.language != "" {
+		return t.language == "en"
+	}
+	return t.words().Foreign*10 < t.words().Solid
 }
 
 func (t *text) isDense() bool { return t.words().Dense*4 > t.words().Solid }
@@ -73,11 +79,13 @@ func (t *text) layout() *layout {
 		paragraph, paragraphChars = 0, 0
 	}
 	for line := range strings.SplitSeq(t.body, "\n") {
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			endParagraph()
 			continue
 		}
-		hash, chars := xxhash.Sum64String(line), utf8.RuneCountInString(line)
+		hash := xxhash.Sum64String(line)
+		chars := utf8.RuneCountInString(line)
 		l.all = append(l.all, line)
 		l.chars += chars
 		if t.seen.add(hash).count > 1 {
@@ -87,7 +95,8 @@ func (t *text) layout() *layout {
 				l.labelChars += chars
 			}
 		}
-		paragraph, paragraphChars = extend(paragraph, hash), paragraphChars+chars
+		paragraph = extend(paragraph, hash)
+		paragraphChars += chars
 	}
 	endParagraph()
 	return l
@@ -167,7 +176,8 @@ func (t *text) stopWords() float64 {
 	found := 0.0
 	for word := range strings.FieldsSeq(t.body) {
 		word = strings.Trim(word, `.,;:!?"'()`)
-		if i := slices.IndexFunc(missing, func(stop string) bool { return len(stop) == len(word) && strings.EqualFold(stop, word) }); i >= 0 {
+		isWord := func(stop string) bool { return len(stop) == len(word) && strings.EqualFold(stop, word) }
+		if i := slices.IndexFunc(missing, isWord); i >= 0 {
 			missing = slices.Delete(missing, i, i+1)
 			found++
 		}
@@ -190,7 +200,8 @@ func (t *text) sentenceCount() float64 {
 		if lacksFullStops(sentence) { // There a space ends a sentence.
 			count += float64(strings.Count(sentence, " "))
 		}
-		if count++; count >= t.enough {
+		count++
+		if count >= t.enough {
 			break
 		}
 	}

@@ -24,11 +24,12 @@ import (
 	"time"
 	"unicode"
 
-	"textmill/corpus/internal/charset"
+	"textmill/corpus/internal/config"
 	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/read/html"
 	"textmill/corpus/internal/read/html/meta"
 	"textmill/corpus/internal/read/html/walk"
+	"textmill/internal/filetype"
 )
 
 type truth struct{ ID, URL, Type, Title, Author, Date string }
@@ -67,12 +68,12 @@ type tally struct{ title, author, date, unsigned, undated, walls share }
 type evaluation struct {
 	misses           string
 	walker           walk.Walker
-	extractor        *html.Extractor
+	extractor        *html.Reader
 	walking, reading []time.Duration
 }
 
 func main() {
-	e := evaluation{extractor: html.New(html.Options{Extractor: html.Fast, IgnoreOptOut: true})}
+	e := evaluation{extractor: html.New(&config.Settings{Config: config.Config{Extractor: html.Fast, IgnoreOptOut: true}})}
 	flag.StringVar(&e.misses, "misses", "", "list the development pages that get `FIELD` wrong: title, author, date, unsigned, undated or wall")
 	flag.Parse()
 	log.SetFlags(0)
@@ -150,10 +151,13 @@ func (e *evaluation) run(folder string) (tallies [3]tally, err error) {
 
 // read treats the page as a file, whose address is unknown.
 func (e *evaluation) read(body []byte) (facts meta.Facts, wall string) {
-	html, _ := charset.Decode(body, "")
-	text := e.extractor.Extract(doc.Raw{Body: html}).Document.Text
+	var d doc.Doc
+	found := filetype.Of(body, filetype.Type{})
+	e.extractor.Read(&d, body, found)
+	text := d.Plain()
+	page, _ := found.Decode(body)
 	start := time.Now()
-	p := e.walker.Walk(html)
+	p := e.walker.Walk(page)
 	walked := time.Now()
 	facts, wall = meta.Read(p, ""), meta.Wall(p, text)
 	e.walking, e.reading = append(e.walking, walked.Sub(start)), append(e.reading, time.Since(walked))

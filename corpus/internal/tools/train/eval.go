@@ -12,8 +12,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"textmill/corpus/internal/config"
 	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/read/html"
+	"textmill/corpus/internal/step"
+	"textmill/internal/filetype"
 )
 
 const folds = 5
@@ -27,10 +30,14 @@ func crossValidate(samples []*sample) {
 		m := fit(rest)
 		_ = inParallel(held, func(part []*sample) error {
 			for _, name := range extractors() {
-				e := html.New(html.Options{Extractor: name, Model: m, IgnoreOptOut: true})
+				settings := &config.Settings{Config: config.Config{Extractor: name, IgnoreOptOut: true}}
+				reader := html.New(settings)
+				reader.Model = m
+				steps, _ := step.NewChain(step.Setup{Settings: settings}) // The defaults are valid.
 				for _, s := range part {
-					if result := e.Extract(doc.Raw{Body: s.html}); result.Reject == nil {
-						s.texts[name] = result.Document.Text
+					d := &doc.Doc{}
+					if reader.Read(d, s.html, filetype.Of(s.html, filetype.Type{})) == nil && steps.Run(d) == nil {
+						s.texts[name] = d.Plain()
 					}
 				}
 			}
@@ -108,7 +115,7 @@ func writeTexts(dir string, samples []*sample) error {
 		for _, extractor := range extractors() {
 			var lines bytes.Buffer
 			for _, s := range set {
-				if err := json.NewEncoder(&lines).Encode(doc.Document{Source: s.ID, Text: s.texts[extractor]}); err != nil {
+				if err := json.NewEncoder(&lines).Encode(doc.Record{Source: s.ID, Text: s.texts[extractor]}); err != nil {
 					return err
 				}
 			}

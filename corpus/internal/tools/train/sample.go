@@ -14,12 +14,12 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/sync/errgroup"
 
-	"textmill/corpus/internal/charset"
 	"textmill/corpus/internal/doc/weburl"
 	"textmill/corpus/internal/read/html/meta"
 	"textmill/corpus/internal/read/html/model"
 	"textmill/corpus/internal/read/html/readable"
 	"textmill/corpus/internal/read/html/walk"
+	"textmill/internal/filetype"
 )
 
 // A truth is a line of a benchmark's truth.jsonl.gz. It has either Text or snippets.
@@ -76,7 +76,7 @@ func load(dir string) ([]*sample, error) {
 
 func (s *sample) prepare(walker *walk.Walker, voter *readable.Voter) {
 	s.host = hashHost(s.URL)
-	body, _ := charset.Decode(s.html, "")
+	body, _ := filetype.Of(s.html, filetype.Type{}).Decode(s.html)
 	p := walker.Walk(body)
 	if len(p.Blocks) == 0 || meta.Read(p, "").OptOut != "" || !readable.Affordable(p) {
 		return
