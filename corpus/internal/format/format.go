@@ -15,6 +15,7 @@ type Format struct {
 	Name      string
 	Extension string // of a shard
 	HasKeys   bool   // it holds a record's keys, and not only its text
+	SampleBy  string // how Hugging Face datasets cuts a text shard into rows, if not by line
 
 	// Append appends a document whose Text is set. What it appends for one
 	// document after another is a whole file, unless the format has a Table.
@@ -35,9 +36,9 @@ type RowWriter interface {
 func all() []Format {
 	return []Format{
 		{Name: "jsonl", Extension: ".jsonl", HasKeys: true, Append: appendJSON},
-		{Name: "text", Extension: ".txt", Append: appendText},
+		{Name: "text", Extension: ".txt", SampleBy: "paragraph", Append: appendText},
 		{Name: "lines", Extension: ".txt", Append: appendLine},
-		{Name: "sentences", Extension: ".txt", Append: appendSentences},
+		{Name: "sentences", Extension: ".txt", SampleBy: "paragraph", Append: appendSentences},
 		{Name: "parquet", Extension: ".parquet", HasKeys: true, Append: appendJSON, Table: newParquet},
 	}
 }

@@ -1,7 +1,6 @@
 package output
 
 import (
-	"bufio"
 	"errors"
 	"hash/crc32"
 	"io"
@@ -19,7 +18,8 @@ type mark struct {
 }
 
 func markAt(file io.ReaderAt, size int64) (mark, error) {
-	tail := make([]byte, min(size, 256))
+	const tailSize = 256
+	tail := make([]byte, min(size, tailSize))
 	if n, err := file.ReadAt(tail, size-int64(len(tail))); n < len(tail) {
 		return mark{}, err
 	}
@@ -28,10 +28,9 @@ func markAt(file io.ReaderAt, size int64) (mark, error) {
 
 // An appender adds to a local file from a mark on.
 type appender struct {
-	*packer
-	file     *os.File
-	buffered *bufio.Writer
-	synced   mark
+	*compressor
+	file   *os.File
+	synced mark
 }
 
 func openAppender(name, compression string, from mark) (*appender, error) {
@@ -39,26 +38,18 @@ func openAppender(name, compression string, from mark) (*appender, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err = file.Truncate(from.Size); err == nil {
-		_, err = file.Seek(from.Size, io.SeekStart)
-	}
-	if err != nil {
+	if err := file.Truncate(from.Size); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	a := &appender{file: file, buffered: bufio.NewWriterSize(file, 64<<10), synced: from}
-	a.packer = newPacker(a.buffered, compression)
-	if from.Size == 0 {
-		a.begin()
+	if _, err := file.Seek(from.Size, io.SeekStart); err != nil {
+		return nil, errors.Join(err, file.Close())
 	}
-	return a, nil
+	return &appender{compressor: newCompressor(file, compression, from.Size == 0), file: file, synced: from}, nil
 }
 
 // sync makes all that was written durable, and returns the mark to resume from.
 func (a *appender) sync() (mark, error) {
-	if err := a.Close(); err != nil {
-		return mark{}, err
-	}
-	if err := a.buffered.Flush(); err != nil {
+	if err := a.flush(); err != nil {
 		return mark{}, err
 	}
 	size, err := a.file.Seek(0, io.SeekCurrent)
@@ -73,10 +64,4 @@ func (a *appender) sync() (mark, error) {
 	}
 	a.synced, err = markAt(a.file, size)
 	return a.synced, err
-}
-
-func (a *appender) release() {
-	if a != nil {
-		_ = a.file.Close()
-	}
 }

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io/fs"
-
-	"textmill/corpus/internal/format/rows"
 )
 
 // A card's last line is a checksum of the rest, by which a user's edit is noticed.
@@ -18,23 +16,23 @@ func sealed(card []byte) []byte {
 	return fmt.Appendf(bytes.Clone(card), cardSeal, crc32.ChecksumIEEE(card))
 }
 
-// WriteCard writes the README.md of a folder of shards.
+// WriteCard writes the README.md of a folder of shards. files has the shards of each split.
 func (o Options) WriteCard(ctx context.Context, totals Totals, files map[string][]string) error {
 	if err := o.keepEditedCard(ctx); err != nil {
 		return err
 	}
-	return o.Store.WriteFile(ctx, o.path(cardName), sealed(rows.Card(rows.CardInfo{
-		Tally: totals.Kept, Rejects: totals.Rejects, Files: files, Schema: *o.Schema, Options: o.Pinned, Version: o.Version,
-	})))
+	return o.Store.WriteFile(ctx, o.path(cardName), sealed(o.cardText(totals, files)))
 }
 
 // keepEditedCard copies a card that is not as we wrote it. It cannot stay in
 // place, since loaders would go by its list of shards and miss the new ones.
 func (o Options) keepEditedCard(ctx context.Context) error {
 	card, err := o.Store.ReadFile(ctx, o.path(cardName))
-	if errors.Is(err, fs.ErrNotExist) || err == nil && bytes.Equal(card, sealed(card[:max(len(card)-len(sealed(nil)), 0)])) {
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil
-	} else if err != nil {
+	}
+	withoutSeal := card[:max(len(card)-len(sealed(nil)), 0)]
+	if err != nil || bytes.Equal(card, sealed(withoutSeal)) {
 		return err
 	}
 	name := o.path(fmt.Sprintf("README.edited-%08x.md", crc32.ChecksumIEEE(card)))

@@ -2,10 +2,12 @@ package output
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"textmill/corpus/internal/format"
 	"textmill/corpus/internal/output/store"
 )
 
@@ -13,12 +15,6 @@ import (
 const (
 	JSONL   = "jsonl"
 	Parquet = "parquet"
-)
-
-// Ways to compress a file.
-const (
-	Gzip = "gzip"
-	Zstd = "zstd"
 )
 
 // A Layout says which files make up a corpus.
@@ -31,6 +27,9 @@ type Layout struct {
 }
 
 const (
+	// PartsRole is where, beside a folder of shards, a cluster keeps its work.
+	PartsRole = "parts"
+
 	cardName  = "README.md"
 	stateDir  = ".textmill"
 	wholeFile = "." // what a corpus of one file is called in its journal, so that both can be renamed
@@ -41,9 +40,11 @@ func IsFolder(name string) bool {
 	return strings.HasSuffix(name, "/") || strings.HasSuffix(name, string(filepath.Separator))
 }
 
-// CompressionOf returns the compression that a file's name asks for.
-func CompressionOf(name string) string {
-	return map[string]string{".gz": Gzip, ".zst": Zstd, ".zstd": Zstd}[strings.ToLower(filepath.Ext(name))]
+// isDevice reports whether a name is a pipe, a terminal or the like.
+func isDevice(name string) bool {
+	info, err := os.Stat(name)
+	isDescriptor := strings.HasPrefix(name, "/dev/std") || strings.HasPrefix(name, "/dev/fd/") // even if redirected to a file
+	return err == nil && !info.IsDir() && (isDescriptor || !info.Mode().IsRegular())
 }
 
 // Beside names one of the files that go with an output, such as its "rejects".
@@ -54,51 +55,54 @@ func Beside(output, role string) string {
 	return output + "." + role
 }
 
-func (l Layout) extension() string {
-	packed := map[string]string{Gzip: ".gz", Zstd: ".zst"}[l.Compress]
-	switch l.Format {
-	case Parquet:
-		return ".parquet"
-	case JSONL:
-		return ".jsonl" + packed
+// path returns the full name of a file of the corpus.
+func (o Options) path(file string) string {
+	if file == wholeFile {
+		return o.Name
 	}
-	return ".txt" + packed
+	return store.Join(o.Name, file)
+}
+
+func (l Layout) format() format.Format {
+	found, _ := format.Named(l.Format) // An unknown one is written as it comes.
+	return found
+}
+
+func (l Layout) extension() string {
+	return l.format().Extension + map[string]string{Gzip: ".gz", Zstd: ".zst"}[l.Compress]
 }
 
 // IsShard reports whether a file at the top of the folder has the name of one of our shards.
 func (l Layout) IsShard(name string) bool {
-	stem, ok := strings.CutSuffix(name, l.extension())
+	stem, hasExtension := strings.CutSuffix(name, l.extension())
 	split, number, _ := strings.Cut(stem, "-")
-	return ok && slices.Contains(l.Splits, split) && len(number) >= 5 && strings.Trim(number, "0123456789-") == ""
+	isNumbered := len(number) >= len("00000") && strings.Trim(number, "0123456789-") == ""
+	return hasExtension && isNumbered && slices.Contains(l.Splits, split)
 }
 
-// A cutter assigns records to files. The same records always give the same files.
-type cutter struct {
+// A sharder assigns records to files. The same records always give the same files.
+type sharder struct {
 	layout Layout
-	part   string // sets a partition's shards apart from the others'
-	open   map[string]*shard
+	part   string              // sets a partition's shards apart from the others'
 	files  map[string][]string // by split
+	filled map[string]int64    // by split: the size of its newest file
 }
 
-type shard struct {
-	name string
-	size int64
-}
-
-func newCutter(layout Layout, part string) *cutter {
-	return &cutter{layout: layout, part: part, open: map[string]*shard{}, files: map[string][]string{}}
+func newSharder(layout Layout, part string) *sharder {
+	return &sharder{layout: layout, part: part, files: map[string][]string{}, filled: map[string]int64{}}
 }
 
 // place returns the file for a split's next record.
-func (c *cutter) place(split string, size int) string {
-	if !c.layout.Folder {
+func (s *sharder) place(split string, size int) string {
+	if !s.layout.Folder {
 		return wholeFile
 	}
-	current := c.open[split]
-	if current == nil || current.size+int64(size) > c.layout.ShardSize {
-		current = &shard{name: fmt.Sprintf("%s-%s%05d%s", split, c.part, len(c.files[split]), c.layout.extension())}
-		c.open[split], c.files[split] = current, append(c.files[split], current.name)
+	files := s.files[split]
+	if len(files) == 0 || s.filled[split]+int64(size) > s.layout.ShardSize {
+		files = append(files, fmt.Sprintf("%s-%s%05d%s", split, s.part, len(files), s.layout.extension()))
+		s.files[split] = files
+		s.filled[split] = 0
 	}
-	current.size += int64(size)
-	return current.name
+	s.filled[split] += int64(size)
+	return files[len(files)-1]
 }

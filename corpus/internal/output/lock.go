@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -16,29 +17,30 @@ import (
 	"textmill/corpus/internal/output/store"
 )
 
-// A lock keeps a second run off an output.
-type lock interface {
-	held() bool
-	release()
+func errBusy(output string) error {
+	return fmt.Errorf("%s is being written by another textmill run; wait for it to end, or choose another output", output)
 }
 
-var errBusy = errors.New("is being written by another textmill run; wait for it to end, or choose another output")
-
-func takeLock(ctx context.Context, files *store.Store, name string) (lock, error) {
+// lock keeps a second run off the output.
+func (o *Output) lock() error {
+	output, name := o.options.Name, Beside(o.options.Name, "lock")
 	if store.IsRemote(name) {
-		return takeLease(ctx, files, name, 2*time.Second)
+		return o.takeLease(name)
 	}
 	for {
 		file := flock.New(name, flock.SetPermissions(0o666))
-		if locked, err := file.TryLock(); err != nil {
-			return nil, fmt.Errorf("cannot be locked: %w", err)
-		} else if !locked {
-			return nil, errBusy
+		locked, err := file.TryLock()
+		if err != nil {
+			return fmt.Errorf("%s cannot be locked: %w", output, err)
+		}
+		if !locked {
+			return errBusy(output)
 		}
 		// The run before may have removed the file between our opening and our locking it.
 		ours, _ := file.Stat()
 		if named, err := os.Stat(name); err == nil && os.SameFile(ours, named) {
-			return fileLock{file}, nil
+			o.closers = append(o.closers, fileLock{file})
+			return nil
 		}
 		_ = file.Close()
 	}
@@ -46,77 +48,95 @@ func takeLock(ctx context.Context, files *store.Store, name string) (lock, error
 
 type fileLock struct{ *flock.Flock }
 
-func (fileLock) held() bool { return true }
-
-func (l fileLock) release() {
+func (l fileLock) Close() error {
 	err := os.Remove(l.Path())
-	_ = l.Close()
+	_ = l.Flock.Close()
 	if err != nil { // Windows removes no open file.
-		_ = os.Remove(l.Path())
+		return os.Remove(l.Path())
 	}
+	return nil
 }
 
-// A lease stands in for a lock in S3: an object that its holder keeps
-// rewriting. One that stays the same for several beats belongs to a dead run.
+const (
+	leaseInterval = 2 * time.Second // between renewals
+	leaseMisses   = 4               // renewals that a holder misses before it counts as dead
+)
+
+// A lease stands in for a lock in S3: an object that its holder keeps rewriting.
 type lease struct {
-	lost atomic.Bool
-	end  func()
+	ctx     context.Context
+	store   *store.Store
+	name    string
+	holder  string      // a random name for this run
+	lost    atomic.Bool // another run has taken it
+	stop    chan struct{}
+	renewer sync.WaitGroup
 }
 
-func (l *lease) held() bool { return !l.lost.Load() }
-func (l *lease) release()   { l.end() }
-
-func takeLease(ctx context.Context, files *store.Store, name string, beat time.Duration) (lock, error) {
-	read := func() (string, error) {
-		content, err := files.ReadFile(ctx, name)
-		if errors.Is(err, fs.ErrNotExist) {
-			err = nil
-		}
-		return string(content), err
-	}
-	first, err := read()
-	for beats := 0; err == nil && first != "" && beats < 4; beats++ {
-		select {
-		case <-time.After(beat):
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-		var now string
-		if now, err = read(); now == "" {
-			break
-		} else if now != first {
-			return nil, errBusy
-		}
-	}
-	holder := rand.Text()
-	renew := func() error { return files.WriteFile(ctx, name, fmt.Appendln(nil, holder, time.Now().UnixNano())) }
-	if err == nil {
-		err = renew()
-	}
+func (o *Output) takeLease(name string) error {
+	l := &lease{ctx: o.ctx, store: o.options.Store, name: name, holder: rand.Text(), stop: make(chan struct{})}
+	taken, err := l.isTaken()
 	if err != nil {
-		return nil, err
+		return err
 	}
+	if taken {
+		return errBusy(o.options.Name)
+	}
+	if err := l.renew(); err != nil {
+		return err
+	}
+	l.renewer.Go(l.keepRenewing)
+	o.lease = l
+	o.closers = append(o.closers, l)
+	return nil
+}
 
-	stop, stopped := make(chan struct{}), make(chan struct{})
-	l := &lease{end: func() {
-		close(stop)
-		<-stopped
-	}}
-	go func() {
-		defer close(stopped)
-		for l.held() {
-			select {
-			case <-stop:
-				_ = files.Remove(ctx, name)
-				return
-			case <-time.After(beat):
-			}
-			if now, err := read(); err == nil && now != "" && !strings.HasPrefix(now, holder) {
-				l.lost.Store(true)
-			} else {
-				_ = renew() // If storage is failing, the next checkpoint says so.
-			}
+// isTaken reports whether a living run holds the lease. If there is one, it watches for a renewal.
+func (l *lease) isTaken() (bool, error) {
+	first, err := l.read()
+	if err != nil || first == "" {
+		return false, err
+	}
+	for range leaseMisses {
+		time.Sleep(leaseInterval)
+		if now, err := l.read(); err != nil || now != first {
+			return now != "", err
 		}
-	}()
-	return l, nil
+	}
+	return false, nil
+}
+
+// read returns "" if nobody holds the lease.
+func (l *lease) read() (string, error) {
+	content, err := l.store.ReadFile(l.ctx, l.name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	}
+	return string(content), err
+}
+
+func (l *lease) renew() error {
+	return l.store.WriteFile(l.ctx, l.name, fmt.Appendln(nil, l.holder, time.Now().UnixNano()))
+}
+
+func (l *lease) keepRenewing() {
+	for {
+		select {
+		case <-l.stop:
+			_ = l.store.Remove(l.ctx, l.name)
+			return
+		case <-time.After(leaseInterval):
+		}
+		if now, err := l.read(); err == nil && now != "" && !strings.HasPrefix(now, l.holder) {
+			l.lost.Store(true)
+			return
+		}
+		_ = l.renew() // If storage is failing, the next checkpoint says so.
+	}
+}
+
+func (l *lease) Close() error {
+	close(l.stop)
+	l.renewer.Wait()
+	return nil
 }

@@ -1,15 +1,18 @@
 // Package output writes a run's corpus, rejects, web archive and journal, so
 // that whenever the run ends, the same command can carry it on.
+//
+// Add gives a record to the sink and notes it for the journal. Tick then makes a checkpoint:
+// it syncs the files, and journals where they end. A rerun cuts them back to there.
 package output
 
 import (
 	"context"
-	"fmt"
+	"io"
 	"iter"
 	"path/filepath"
+	"slices"
 	"time"
 
-	"textmill/corpus/internal/format/rows"
 	"textmill/corpus/internal/output/journal"
 	"textmill/corpus/internal/output/store"
 )
@@ -20,41 +23,6 @@ const TickInterval = 500 * time.Millisecond
 // largestCheckpoint bounds the memory of entries that wait for one.
 const largestCheckpoint = 16 << 20
 
-// Totals counts what an output holds, over all its runs.
-type Totals struct {
-	Kept      rows.Tally
-	Rejects   map[string]int // by reason
-	Retryable int
-}
-
-// Count adds one entry.
-func (t *Totals) Count(e *journal.Entry) {
-	if e.Kind == journal.Kept {
-		t.Kept.Add(e.Split, e.Language, e.Words)
-	} else if e.Reject != nil {
-		t.addRejects(e.Reject.Reason, 1)
-		if e.Reject.Retryable {
-			t.Retryable++
-		}
-	}
-}
-
-// Merge adds other's counts.
-func (t *Totals) Merge(other Totals) {
-	t.Kept.Merge(other.Kept)
-	t.Retryable += other.Retryable
-	for reason, count := range other.Rejects {
-		t.addRejects(reason, count)
-	}
-}
-
-func (t *Totals) addRejects(reason string, count int) {
-	if t.Rejects == nil {
-		t.Rejects = map[string]int{}
-	}
-	t.Rejects[reason] += count
-}
-
 // An Output belongs to one goroutine, but for Progress and Earlier.
 type Output struct {
 	Progress journal.Progress
@@ -62,14 +30,16 @@ type Output struct {
 
 	ctx          context.Context // outlasts an interrupt, which still gets its checkpoint
 	options      Options
-	learnsSchema bool
-	cuts         *cutter
-	lock         lock
-	log          journal.Log
-	journal      *journal.Writer // nil for a stream
+	staged       bool // the journal holds the records, and the corpus is written at the end
+	learnsSchema bool // from the records, for a table or the card
+	shards       *sharder
 	sink         sink
 	rejects      *rejectsFile
-	archive      *appender
+	archive      *appender       // nil without a WARC file
+	log          journal.Log     // nil for a stream
+	journal      *journal.Writer // nil for a stream
+	lease        *lease          // nil unless the output is in S3
+	closers      []io.Closer     // in the order of opening
 
 	opened, committed time.Time
 	failed            error // after a failed write, no checkpoint may vouch for the files
@@ -83,65 +53,56 @@ func (o *Output) Earlier() iter.Seq2[journal.Entry, error] {
 	return journal.Entries(o.log)
 }
 
-// count takes in an entry, old or new, and returns the file of its record.
-func (o *Output) count(e *journal.Entry) (file string, err error) {
-	o.Totals.Count(e)
-	if e.Kind == journal.Kept {
-		return o.cuts.place(e.Split, e.Size), nil
-	}
-	if e.Reject != nil {
-		err = o.rejects.add(e.Reject)
-	}
-	return "", err
-}
-
 // Add writes entries that belong together, with their page's WARC records. A
 // checkpoint holds all of them or none.
 func (o *Output) Add(entries []journal.Entry, archived []byte) error {
 	for i := range entries {
 		if err := o.add(&entries[i]); err != nil {
-			return o.fail(err)
+			return o.noteFailure(err)
 		}
 	}
 	if len(archived) > 0 {
 		if _, err := o.archive.Write(archived); err != nil {
-			return o.fail(err)
+			return o.noteFailure(err)
 		}
 	}
 	if o.journal != nil && o.journal.Pending() > largestCheckpoint {
-		return o.fail(o.commit(state{}))
+		return o.noteFailure(o.checkpoint(state{}))
 	}
 	return nil
 }
 
 func (o *Output) add(e *journal.Entry) error {
 	e.Size = len(e.Line)
-	file, err := o.count(e)
-	if e.Kind == journal.Kept {
-		if o.describesSchema() {
-			o.options.Schema.Observe(e.Line)
-		}
-		err = o.sink.add(e, file)
+	o.Totals.Count(e)
+	if err := o.write(e); err != nil {
+		return err
 	}
-	if o.journal != nil && e.Kind != journal.Noted {
-		if _, staged := o.sink.(stagedSink); !staged {
-			e.Line = nil
-		}
-		o.journal.Add(e)
+	if o.journal == nil || e.Kind == journal.Noted {
+		return nil
 	}
-	return err
+	if !o.staged {
+		e.Line = nil // The corpus has it.
+	}
+	o.journal.Add(e)
+	return nil
 }
 
-// describesSchema reports whether a learned schema will be needed, for Parquet or a card.
-func (o *Output) describesSchema() bool {
-	layout := o.options.Layout
-	return o.learnsSchema && (layout.Format == Parquet || layout.Format == JSONL && layout.Folder)
+// write gives a record to its file of the corpus, and a reject to the rejects.
+func (o *Output) write(e *journal.Entry) error {
+	if e.Kind != journal.Kept {
+		return o.rejects.add(e.Reject)
+	}
+	if o.learnsSchema {
+		o.options.Schema.Observe(e.Line)
+	}
+	return o.sink.add(e, o.shards.place(e.Split, e.Size))
 }
 
 // Pause says that nothing more is ready for now, so a reader of a stream should not be kept waiting.
 func (o *Output) Pause() error {
 	if stream, ok := o.sink.(*streamSink); ok {
-		return o.fail(stream.buffered.Flush())
+		return o.noteFailure(stream.out.buffer.Flush())
 	}
 	return nil
 }
@@ -149,21 +110,21 @@ func (o *Output) Pause() error {
 // Tick makes a checkpoint if one is due.
 func (o *Output) Tick() error {
 	if o.journal != nil && o.journal.Pending() == 0 {
-		return o.fail(o.rejects.flush())
+		return o.noteFailure(o.rejects.out.flush())
 	}
-	// Each checkpoint in a store is an object, so they thin out as a run gets longer.
-	if o.options.Partition != nil || store.IsRemote(o.options.Name) {
-		if time.Since(o.committed) < min(max(time.Since(o.opened)/20, 2*time.Second), time.Minute) {
-			return nil
-		}
+	// In segments each checkpoint is a file, so they thin out as a run gets longer.
+	inSegments := o.options.Partition != nil || store.IsRemote(o.options.Name)
+	interval := min(max(time.Since(o.opened)/20, 2*time.Second), time.Minute)
+	if inSegments && time.Since(o.committed) < interval {
+		return nil
 	}
-	return o.fail(o.commit(state{}))
+	return o.noteFailure(o.checkpoint(state{}))
 }
 
-// commit syncs the files, and then journals where they end.
-func (o *Output) commit(changes state) error {
-	if o.lock != nil && !o.lock.held() {
-		return fmt.Errorf("%s %w", o.options.Name, errBusy)
+// checkpoint syncs the files, and then journals where they end.
+func (o *Output) checkpoint(changes state) error {
+	if o.lease != nil && o.lease.lost.Load() {
+		return errBusy(o.options.Name)
 	}
 	if err := o.sink.sync(&changes); err != nil {
 		return err
@@ -173,26 +134,20 @@ func (o *Output) commit(changes state) error {
 		if err != nil {
 			return err
 		}
-		changes.Archives = o.archiveChange(end)
+		changes.Archives = map[string]mark{filepath.Base(o.options.WARC): end}
 	}
-	if err := o.rejects.flush(); err != nil || o.journal == nil {
+	if err := o.rejects.out.flush(); err != nil || o.journal == nil {
 		return err
 	}
-	if o.describesSchema() {
+	if o.learnsSchema {
 		changes.Schema = o.options.Schema
 	}
 	o.committed = time.Now()
 	return o.journal.Commit(changes)
 }
 
-func (o *Output) archiveChange(end mark) map[string]mark {
-	if o.options.WARC == "" {
-		return nil
-	}
-	return map[string]mark{filepath.Base(o.options.WARC): end}
-}
-
-func (o *Output) fail(err error) error {
+// noteFailure keeps the first error for Close, and returns err.
+func (o *Output) noteFailure(err error) error {
 	if o.failed == nil {
 		o.failed = err
 	}
@@ -203,38 +158,31 @@ func (o *Output) fail(err error) error {
 func (o *Output) Close(finished bool) error {
 	defer o.release()
 	if o.failed != nil {
-		_ = o.rejects.flush() // Those so far are worth having, if they can be.
+		_ = o.rejects.out.flush() // The rejects so far are worth keeping, if that can be done.
 		return o.failed
 	}
 	// An unfinished staged corpus may have been cut off while it was written.
-	last := state{Closed: finished || !o.options.staged()}
+	last := state{Closed: finished || !o.staged}
 	if finished {
 		if err := o.sink.finish(&last); err != nil {
 			return err
 		}
 	}
-	if err := o.commit(last); err != nil {
+	if err := o.checkpoint(last); err != nil {
 		return err
 	}
-	if err := o.rejects.finish(); err != nil {
+	if err := o.rejects.upload(o.ctx, o.options); err != nil {
 		return err
 	}
 	if finished && o.options.Layout.Folder && o.options.Partition == nil {
-		return o.options.WriteCard(o.ctx, o.Totals, o.cuts.files)
+		return o.options.WriteCard(o.ctx, o.Totals, o.shards.files)
 	}
 	return nil
 }
 
+// release closes the files, and the lock last. A checkpoint has synced all that counts.
 func (o *Output) release() {
-	if o.sink != nil {
-		o.sink.release()
-	}
-	o.rejects.release()
-	o.archive.release()
-	if o.log != nil {
-		_ = o.log.Close()
-	}
-	if o.lock != nil {
-		o.lock.release()
+	for _, closer := range slices.Backward(o.closers) {
+		_ = closer.Close()
 	}
 }

@@ -36,13 +36,13 @@ func Files(ctx context.Context, files *store.Store, names []string) ([]string, e
 	return all, nil
 }
 
+// canonical returns a name by which two spellings of one file compare equal.
 func canonical(name string) string {
-	if name != Stdin && !store.IsRemote(name) {
-		if absolute, err := filepath.Abs(name); err == nil {
-			return absolute
-		}
+	absolute, err := filepath.Abs(name)
+	if err != nil || name == Stdin || store.IsRemote(name) {
+		return name
 	}
-	return name
+	return absolute
 }
 
 func expand(ctx context.Context, files *store.Store, name string) ([]string, error) {
@@ -64,26 +64,28 @@ func expand(ctx context.Context, files *store.Store, name string) ([]string, err
 }
 
 func shardsIn(ctx context.Context, files *store.Store, dir string) ([]string, error) {
-	var shards, loose []string
+	var shards, plainJSON []string
 	for entry, err := range files.Walk(ctx, dir) {
 		below := strings.TrimPrefix(canonical(entry.Name), canonical(dir))
 		below = "/" + strings.ToLower(filepath.ToSlash(below))
-		if strings.Contains(below, "/.") || strings.Contains(below, "/__") {
+		isHidden := strings.Contains(below, "/.") || strings.Contains(below, "/__")
+		if isHidden {
 			continue
 		}
 		if err != nil {
 			return nil, err
 		}
-		switch base := path.Base(below); {
-		case !isShard(base):
-		case path.Ext(base) == ".json":
-			loose = append(loose, entry.Name)
-		default:
+		if !isShard(path.Base(below)) {
+			continue
+		}
+		if path.Ext(below) == ".json" {
+			plainJSON = append(plainJSON, entry.Name)
+		} else {
 			shards = append(shards, entry.Name)
 		}
 	}
 	if len(shards) == 0 { // beside other shards, a plain .json file is their metadata
-		shards = loose
+		shards = plainJSON
 	}
 	if len(shards) == 0 {
 		return nil, fmt.Errorf("%s holds no corpus: no .jsonl, .json or .parquet file, plain or compressed", dir)
@@ -97,7 +99,8 @@ func isShard(name string) bool {
 	}
 	extension := path.Ext(name)
 	stem := strings.TrimSuffix(name, extension)
-	return slices.Contains([]string{".jsonl", ".ndjson", ".json", ".parquet"}, extension) &&
-		!slices.Contains([]string{"rejects", "dataset_info", "dataset_infos", "dataset_dict"}, stem) &&
-		path.Ext(stem) != ".rejects"
+	holdsRows := slices.Contains([]string{".jsonl", ".ndjson", ".json", ".parquet"}, extension)
+	isMetadata := slices.Contains([]string{"dataset_info", "dataset_infos", "dataset_dict"}, stem)
+	isRejects := stem == "rejects" || path.Ext(stem) == ".rejects"
+	return holdsRows && !isMetadata && !isRejects
 }

@@ -56,15 +56,18 @@ func throughParquet(t rapid.TB, lines ...string) []string {
 }
 
 func TestDocumentsComeBackFromParquet(t *testing.T) {
-	line := func(d *doc.Document) string { return strings.TrimSpace(string(AppendDocument(nil, d))) }
-	lines := []string{line(&doc.Document{Links: []string{}, Images: []doc.Image{}, Failed: []string{}}), line(fullDocument())}
-	expect(t, jsonOf(t, parquetOf(t, DocumentSchema(true, true, true, true), lines...)), lines)
-	expect(t, jsonOf(t, parquetOf(t, DocumentSchema(false, false, false, false))), nil)
+	line := func(r *doc.Record) string { return strings.TrimSpace(string(Append(nil, r))) }
+	lines := []string{line(&doc.Record{Links: []string{}, Images: []doc.Image{}, Failed: []string{}}), line(fullRecord())}
+	expect(t, throughParquet(t, lines...), lines)
+	expect(t, jsonOf(t, parquetOf(t, schemaOf(lines...))), nil)
 	expect(t, jsonOf(t, parquetOf(t, Schema{})), nil)
 }
 
 func TestForeignRowsComeBackFromParquet(t *testing.T) {
-	same := func(lines ...string) { t.Helper(); expect(t, throughParquet(t, lines...), lines) }
+	same := func(lines ...string) {
+		t.Helper()
+		expect(t, throughParquet(t, lines...), lines)
+	}
 	same(`{"z":9223372036854775807,"a":true,"f":1.0,"n":null,"":"x","a.b":1e-09}`)
 	same(`{"m":{"tags":["a",null],"score":0.1}}`, `{"m":null}`, `{"m":{"tags":[],"score":null}}`)
 	same(`{"l":[[1,2],[],null,[3]]}`, `{"l":[]}`, `{"l":[[4]]}`)
@@ -124,7 +127,7 @@ func TestSchemaStaysBounded(t *testing.T) {
 		nested = append(nested, fmt.Sprintf(`{"counts":{"word%d":1}}`, n))
 		top = append(top, fmt.Sprintf(`{"key%d":1}`, n))
 	}
-	expect(t, schemaOf(nested...).Fields, []Field{{Name: "counts", Kind: kindJSON}})
+	expect(t, schemaOf(nested...).Fields, []Field{{Name: "counts", Kind: KindJSON}})
 	err := NewParquetWriter(io.Discard, schemaOf(top...)).Write([]byte(top[maxColumns]))
 	expect(t, strings.Contains(fmt.Sprint(err), `at most 1000 columns: there is none for key "key1000"`), true)
 }
@@ -172,7 +175,8 @@ func TestParquetTypes(t *testing.T) {
 	}
 	var file bytes.Buffer
 	expect(t, parquet.Write(&file, []row{{
-		-1, 19782, -105, [9]byte(bytes.Repeat([]byte{0xFF}, 9)), 1<<64 - 1, 0.1, []byte{0xFF}, [16]byte{15: 1}, []int32{1, -2}, map[int32]int32{7: 8},
+		-1, 19782, -105, [9]byte(bytes.Repeat([]byte{0xFF}, 9)), 1<<64 - 1, 0.1, []byte{0xFF},
+		[16]byte{15: 1}, []int32{1, -2}, map[int32]int32{7: 8},
 	}}), nil)
 	expect(t, jsonOf(t, file.String()), []string{`{"when":"1969-12-31T23:59:59.999999Z","day":"2024-02-29","price":-1.05,"wide":-0.1,` +
 		`"unsigned":18446744073709551615,"single":0.1,"blob":"/w==","id":"00000000-0000-0000-0000-000000000001","bare":[1,-2],"map":{"7":8}}`})

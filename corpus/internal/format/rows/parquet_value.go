@@ -73,8 +73,8 @@ func appendPhysical(dst []byte, v parquet.Value) []byte {
 	case parquet.Int96: // the timestamp of Impala and Spark: nanoseconds, then the Julian day
 		const julianEpoch = 2440588
 		parts := v.Int96()
-		instant := time.Unix((int64(parts[2])-julianEpoch)*secondsPerDay, int64(parts[1])<<32|int64(parts[0]))
-		return appendString(dst, instant.UTC().Format(localTime))
+		days, nanoseconds := int64(parts[2])-julianEpoch, int64(parts[1])<<32|int64(parts[0])
+		return appendString(dst, time.Unix(days*secondsPerDay, nanoseconds).UTC().Format(localTime))
 	case parquet.Float:
 		return appendFloat(dst, float64(v.Float()), 32)
 	case parquet.Double:
@@ -83,7 +83,7 @@ func appendPhysical(dst []byte, v parquet.Value) []byte {
 	if utf8.Valid(bytesOf(v)) { // older writers leave their strings unmarked
 		return appendText(dst, v)
 	}
-	return append(base64.StdEncoding.AppendEncode(append(dst, '"'), bytesOf(v)), '"')
+	return appendString(dst, base64.StdEncoding.EncodeToString(bytesOf(v)))
 }
 
 // bytesOf keeps the library from taking a number for the length of a string,
@@ -129,11 +129,13 @@ func appendFloat(dst []byte, f float64, bits int) []byte {
 	if math.IsNaN(f) || math.IsInf(f, 0) {
 		return append(dst, "null"...)
 	}
-	start, notation := len(dst), byte('f')
+	notation := byte('f')
 	if size := math.Abs(f); size != 0 && (size < 1e-6 || size >= 1e21) {
 		notation = 'e'
 	}
-	if dst = strconv.AppendFloat(dst, f, notation, -1, bits); !bytes.ContainsAny(dst[start:], ".e") {
+	start := len(dst)
+	dst = strconv.AppendFloat(dst, f, notation, -1, bits)
+	if !bytes.ContainsAny(dst[start:], ".e") {
 		dst = append(dst, ".0"...)
 	}
 	return dst
@@ -145,9 +147,9 @@ func appendFloat16(dst []byte, v parquet.Value) []byte {
 	exponent, fraction := int(bits>>10&31), float64(bits&1023)
 	f := math.Ldexp(1024+fraction, exponent-25)
 	switch exponent {
-	case 0:
+	case 0: // subnormal
 		f = math.Ldexp(fraction, -24)
-	case 31:
+	case 31: // infinity or NaN
 		f = math.NaN()
 	}
 	if bits>>15 == 1 {
@@ -164,19 +166,25 @@ func timeEncoder(unit time.Duration, layout string) valueEncoder {
 		if perSecond := int64(time.Second / unit); perSecond > 1 {
 			instant = time.Unix(n/perSecond, n%perSecond*int64(unit))
 		}
-		return append(instant.UTC().AppendFormat(append(dst, '"'), layout), '"')
+		return appendString(dst, instant.UTC().Format(layout))
 	}
 }
 
 func decimalEncoder(scale int) valueEncoder {
 	divisor := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(scale)), nil)
 	return func(dst []byte, v parquet.Value) []byte {
-		unscaled := new(big.Int)
-		if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
-			unscaled.SetInt64(signed(v))
-		} else if b := bytesOf(v); unscaled.SetBytes(b).BitLen() == 8*len(b) && len(b) > 0 { // two's complement
-			unscaled.Sub(unscaled, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
-		}
-		return append(dst, new(big.Rat).SetFrac(unscaled, divisor).FloatString(scale)...)
+		return append(dst, new(big.Rat).SetFrac(unscaled(v), divisor).FloatString(scale)...)
 	}
+}
+
+// unscaled returns the digits of a decimal, which are an integer or big-endian bytes in two's complement.
+func unscaled(v parquet.Value) *big.Int {
+	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
+		return big.NewInt(signed(v))
+	}
+	n := new(big.Int).SetBytes(bytesOf(v))
+	if bits := 8 * len(bytesOf(v)); bits > 0 && n.Bit(bits-1) == 1 {
+		n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(bits)))
+	}
+	return n
 }

@@ -26,7 +26,7 @@ func NewParquetWriter(w io.Writer, schema Schema) *ParquetWriter {
 	if len(schema.Fields) == 0 { // no rows either, but readers want a column
 		schema.Fields = []Field{{Name: "text"}}
 	}
-	root := Field{Kind: kindObject, Fields: schema.Fields}
+	root := Field{Kind: KindObject, Fields: schema.Fields}
 	layout := parquet.NewSchema("record", parquetNode(root))
 	// Plain values in version 1 pages are what every reader knows.
 	options := []parquet.WriterOption{
@@ -39,8 +39,8 @@ func NewParquetWriter(w io.Writer, schema Schema) *ParquetWriter {
 			options = append(options, parquet.SkipPageBounds(path...))
 		}
 	}
-	shredder := newShredder(root, 0)
-	return &ParquetWriter{out: parquet.NewGenericWriter[any](w, options...), root: shredder, columns: make([][]parquet.Value, shredder.end)}
+	columns := make([][]parquet.Value, len(layout.Columns()))
+	return &ParquetWriter{out: parquet.NewGenericWriter[any](w, options...), root: newShredder(root, 0), columns: columns}
 }
 
 // Write adds a row. A key that it lacks is stored as null.
@@ -59,7 +59,8 @@ func (w *ParquetWriter) Write(line []byte) error {
 	if _, err := w.out.WriteRows([]parquet.Row{w.row}); err != nil {
 		return err
 	}
-	if w.buffered += len(line); w.buffered < rowGroupSize {
+	w.buffered += len(line)
+	if w.buffered < rowGroupSize {
 		return nil
 	}
 	w.buffered = 0
@@ -69,7 +70,7 @@ func (w *ParquetWriter) Write(line []byte) error {
 // Close writes the footer. It leaves the underlying writer open.
 func (w *ParquetWriter) Close() error { return w.out.Close() }
 
-// A shredder spreads the values of a field over the leaf columns from start to end.
+// A shredder spreads the values of a field over the leaf columns from start to end, which Parquet calls shredding.
 type shredder struct {
 	Field
 	start, end int
@@ -78,11 +79,12 @@ type shredder struct {
 
 func newShredder(f Field, start int) shredder {
 	s := shredder{Field: f, start: start, end: start}
-	for _, child := range f.Fields {
-		s.children = append(s.children, newShredder(child, s.end))
-		s.end = s.children[len(s.children)-1].end
+	for _, field := range f.Fields {
+		child := newShredder(field, s.end)
+		s.children = append(s.children, child)
+		s.end = child.end
 	}
-	s.end = max(s.end, start+1)
+	s.end = max(s.end, start+1) // A leaf is one column.
 	return s
 }
 
@@ -90,19 +92,19 @@ func newShredder(f Field, start int) shredder {
 type levels struct{ repetition, definition, lists int }
 
 func (w *ParquetWriter) shred(s *shredder, value []byte, at levels) error {
-	if value == nil || value[0] == 'n' {
+	if value == nil || string(value) == "null" {
 		w.put(s, parquet.NullValue(), at)
 		return nil
 	}
-	stored := s.stored()
-	if stored != kindJSON && widest(stored, kindOf(value)) != stored {
+	stored := s.Stored()
+	if stored != KindJSON && widest(stored, kindOf(value)) != stored {
 		return fmt.Errorf("key %q holds a %s, not a %s", s.Name, kindOf(value), stored)
 	}
 	at.definition++
 	switch stored {
-	case kindObject:
+	case KindObject:
 		return w.shredMembers(s, membersOf(value), at)
-	case kindList:
+	case KindList:
 		return w.shredItems(s, value, at)
 	}
 	w.put(s, leafValue(stored, value), at)
@@ -110,9 +112,11 @@ func (w *ParquetWriter) shred(s *shredder, value []byte, at levels) error {
 }
 
 func (w *ParquetWriter) shredMembers(s *shredder, members []member, at levels) error {
-	values, i := make([][]byte, len(s.Fields)), -1
+	values := make([][]byte, len(s.Fields))
+	i := -1
 	for _, m := range members {
-		if i = indexOf(s.Fields, m.name, i+1); i < 0 {
+		i = indexOf(s.Fields, m.name, i+1)
+		if i < 0 {
 			return fmt.Errorf("there is none for key %q", m.name)
 		}
 		values[i] = m.value
@@ -126,15 +130,16 @@ func (w *ParquetWriter) shredMembers(s *shredder, members []member, at levels) e
 }
 
 func (w *ParquetWriter) shredItems(s *shredder, list []byte, at levels) error {
-	inner, empty := levels{at.repetition, at.definition + 1, at.lists + 1}, true
-	for _, item := range itemsOf(list) {
+	items := itemsOf(list)
+	if len(items) == 0 {
+		w.put(s, parquet.NullValue(), at)
+	}
+	inner := levels{repetition: at.repetition, definition: at.definition + 1, lists: at.lists + 1}
+	for _, item := range items {
 		if err := w.shred(&s.children[0], item, inner); err != nil {
 			return err
 		}
-		inner.repetition, empty = inner.lists, false
-	}
-	if empty {
-		w.put(s, parquet.NullValue(), at)
+		inner.repetition = inner.lists // Each later item repeats this list.
 	}
 	return nil
 }
@@ -148,33 +153,33 @@ func (w *ParquetWriter) put(s *shredder, value parquet.Value, at levels) {
 // leafValue converts a value that is known to be of the kind.
 func leafValue(kind Kind, value []byte) parquet.Value {
 	switch kind {
-	case kindBool:
-		return parquet.BooleanValue(value[0] == 't')
-	case kindLong:
+	case KindBool:
+		return parquet.BooleanValue(string(value) == "true")
+	case KindLong:
 		n, _ := strconv.ParseInt(string(value), 10, 64)
 		return parquet.Int64Value(n)
-	case kindFloat:
+	case KindFloat:
 		f, _ := strconv.ParseFloat(string(value), 64)
 		return parquet.DoubleValue(f)
-	case kindString:
+	case KindString:
 		return parquet.ValueOf(unquote(value))
 	}
 	return parquet.ByteArrayValue(value)
 }
 
 func parquetNode(f Field) parquet.Node {
-	switch f.stored() {
-	case kindBool:
+	switch f.Stored() {
+	case KindBool:
 		return parquet.Leaf(parquet.BooleanType)
-	case kindLong:
+	case KindLong:
 		return parquet.Int(64)
-	case kindFloat:
+	case KindFloat:
 		return parquet.Leaf(parquet.DoubleType)
-	case kindString:
+	case KindString:
 		return parquet.String()
-	case kindList:
+	case KindList:
 		return parquet.List(parquet.Optional(parquetNode(f.Fields[0])))
-	case kindObject:
+	case KindObject:
 		group := orderedGroup{Group: parquet.Group{}}
 		for _, child := range f.Fields {
 			one := parquet.Group{child.Name: parquet.Optional(parquetNode(child))}

@@ -27,9 +27,9 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func fullDocument() *doc.Document {
+func fullRecord() *doc.Record {
 	path := "images/1.png"
-	return &doc.Document{
+	return &doc.Record{
 		ID: "1", Text: "One.\n\nTwo \"水\".", Source: "a.html", URL: "http://a.test/", Title: "T", Author: "A", Date: "2020-02-29",
 		Language: "en", Fetched: "2024-01-02T03:04:05Z", Extractor: "walker", Words: 3,
 		Links: []string{"x", "y"}, Images: []doc.Image{{URL: "u", Alt: "a", Path: &path}}, Failed: []string{},
@@ -37,11 +37,12 @@ func fullDocument() *doc.Document {
 }
 
 func TestRecordsFollowTheirTags(t *testing.T) {
-	for _, d := range []*doc.Document{{}, fullDocument(), {Images: []doc.Image{{URL: "u"}}}} {
-		expect(t, string(AppendDocument(nil, d)), string(must(json.Marshal(d)))+"\n")
+	for _, d := range []*doc.Record{{}, fullRecord(), {Images: []doc.Image{{URL: "u"}}}} {
+		expect(t, string(Append(nil, d)), string(must(json.Marshal(d)))+"\n")
 	}
-	for _, r := range []*doc.Reject{{}, {Source: "http://u:p@a.test/", Reason: "r", Detail: "d", Attempts: 2, Retryable: true, DuplicateOf: "1"}} {
-		expect(t, string(AppendReject(nil, r)), string(must(json.Marshal(r)))+"\n")
+	full := &doc.Reject{Source: "http://u:p@a.test/", Reason: "r", Detail: "d", Attempts: 2, Retryable: true, DuplicateOf: "1"}
+	for _, r := range []*doc.Reject{{}, full} {
+		expect(t, string(Append(nil, r)), string(must(json.Marshal(r)))+"\n")
 	}
 }
 
@@ -132,7 +133,7 @@ func TestParseNamesTheDamage(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(`{"a": [1, -0.5e+3, {"b": null}], "c": "\u00e9\ud83d\ude00\n\b\f\r\t\/", "a": true, "d": {}}`))
-	f.Add(AppendDocument(nil, fullDocument()))
+	f.Add(Append(nil, fullRecord()))
 	f.Fuzz(func(t *testing.T, line []byte) {
 		if bytes.Contains(line, []byte("NaN")) || bytes.Contains(line, []byte("Infinity")) || len(line) > maxDepth {
 			return
@@ -167,17 +168,17 @@ func decoded(line []byte) (value any) {
 }
 
 func BenchmarkJSON(b *testing.B) {
-	d := fullDocument()
+	d := fullRecord()
 	d.Text = strings.Repeat("The miller’s wheel turned slowly, and the \"stones\" ground on until the evening came.\n\n", 100)
-	line := AppendDocument(nil, d)
+	line := Append(nil, d)
 	for _, c := range []struct {
 		name string
 		run  func()
 	}{
-		{"encode", func() { line = AppendDocument(line[:0], d) }},
+		{"encode", func() { line = Append(line[:0], d) }},
 		{"encode-baseline", func() { _, _ = json.Marshal(d) }},
 		{"parse", func() { must(Parse(line)).String("text") }},
-		{"parse-baseline", func() { _ = json.Unmarshal(line, new(doc.Document)) }},
+		{"parse-baseline", func() { _ = json.Unmarshal(line, new(doc.Record)) }},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			b.SetBytes(int64(len(line)))

@@ -1,6 +1,7 @@
 package rows
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 	"time"
@@ -31,36 +32,37 @@ type Field struct {
 // A Kind is a type of value.
 type Kind string
 
+// The kinds. Journals store these names.
 const (
-	kindNull   Kind = "" // nothing else was seen
-	kindBool   Kind = "bool"
-	kindInt    Kind = "int"  // a float64 holds it exactly
-	kindLong   Kind = "long" // only an int64 does
-	kindFloat  Kind = "float"
-	kindBlank  Kind = "blank" // the empty string
-	kindDate   Kind = "date"  // a string with an ISO 8601 date or time, or a blank one
-	kindString Kind = "string"
-	kindList   Kind = "list"
-	kindObject Kind = "object"
-	kindJSON   Kind = "json" // anything, kept as JSON text
+	KindNull   Kind = "" // nothing else was seen
+	KindBool   Kind = "bool"
+	KindInt    Kind = "int"  // a float64 holds it exactly
+	KindLong   Kind = "long" // only an int64 does
+	KindFloat  Kind = "float"
+	KindBlank  Kind = "blank" // the empty string
+	KindDate   Kind = "date"  // a string with an ISO 8601 date or time, or a blank one
+	KindString Kind = "string"
+	KindList   Kind = "list"
+	KindObject Kind = "object"
+	KindJSON   Kind = "json" // anything, kept as JSON text
 )
 
 // DocumentSchema returns the schema of a page.Document with the given optional keys.
 func DocumentSchema(links, images, imagePaths, failed bool) Schema {
-	text := func(name string) Field { return Field{Name: name, Kind: kindString} }
+	text := func(name string) Field { return Field{Name: name, Kind: KindString} }
 	list := func(name string, element Field) Field {
-		return Field{Name: name, Kind: kindList, Fields: []Field{element}}
+		return Field{Name: name, Kind: KindList, Fields: []Field{element}}
 	}
 	fields := []Field{
 		text("id"), text("text"), text("source"), text("url"), text("title"), text("author"),
-		{Name: "date", Kind: kindDate}, text("language"), {Name: "fetched", Kind: kindDate},
-		text("extractor"), {Name: "words", Kind: kindInt},
+		{Name: "date", Kind: KindDate}, text("language"), {Name: "fetched", Kind: KindDate},
+		text("extractor"), {Name: "words", Kind: KindInt},
 	}
 	if links {
 		fields = append(fields, list("links", text("")))
 	}
 	if images {
-		image := Field{Kind: kindObject, Fields: []Field{text("url"), text("alt")}}
+		image := Field{Kind: KindObject, Fields: []Field{text("url"), text("alt")}}
 		if imagePaths {
 			image.Fields = append(image.Fields, text("path"))
 		}
@@ -74,20 +76,38 @@ func DocumentSchema(links, images, imagePaths, failed bool) Schema {
 
 // Observe widens the schema so that it holds the row in line. It ignores a damaged line.
 func (s *Schema) Observe(line []byte) {
-	row, err := Parse(line)
-	if err != nil {
-		return
+	if row, err := Parse(line); err == nil {
+		s.widenMembers(&s.Fields, row.members, 0)
 	}
+}
+
+// widenMembers widens the fields of an object, and reports whether all its keys found room.
+func (s *Schema) widenMembers(fields *[]Field, members []member, depth int) bool {
 	at := -1
-	for _, m := range row.members {
-		if at = indexOf(s.Fields, m.name, at+1); at < 0 {
-			if len(s.Fields) == maxColumns {
-				return // the Parquet writer refuses this row
+	for _, m := range members {
+		at = indexOf(*fields, m.name, at+1)
+		if at < 0 {
+			if !s.makeRoom(len(*fields), depth) {
+				return false
 			}
-			at, s.Fields = len(s.Fields), append(s.Fields, Field{Name: m.name})
+			at = len(*fields)
+			*fields = append(*fields, Field{Name: m.name})
 		}
-		s.widen(&s.Fields[at], m.value, 1)
+		s.widen(&(*fields)[at], m.value, depth+1)
 	}
+	return true
+}
+
+// makeRoom counts one more key of an object that has so many, unless that would pass a limit.
+func (s *Schema) makeRoom(keys, depth int) bool {
+	if depth == 0 {
+		return keys < maxColumns // The Parquet writer refuses a row with more.
+	}
+	if keys == maxNestedKeys || s.Nested == maxNestedTotal {
+		return false
+	}
+	s.Nested++
+	return true
 }
 
 // indexOf finds a field. Rows tend to have their keys in one order, so likely is tried first.
@@ -102,57 +122,49 @@ func (s *Schema) widen(f *Field, value []byte, depth int) {
 	kind := kindOf(value)
 	f.Kind = widest(f.Kind, kind)
 	switch {
-	case f.Kind == kindJSON || depth > maxSchemaDepth:
-		f.Kind, f.Fields = kindJSON, nil
-	case kind == kindList:
+	case f.Kind == KindJSON || depth > maxSchemaDepth:
+		*f = Field{Name: f.Name, Kind: KindJSON}
+	case kind == KindList:
 		if len(f.Fields) == 0 {
 			f.Fields = []Field{{}}
 		}
 		for _, item := range itemsOf(value) {
 			s.widen(&f.Fields[0], item, depth+1)
 		}
-	case kind == kindObject:
-		at := -1
-		for _, m := range membersOf(value) {
-			if at = indexOf(f.Fields, m.name, at+1); at < 0 {
-				if len(f.Fields) == maxNestedKeys || s.Nested == maxNestedTotal {
-					f.Kind, f.Fields = kindJSON, nil
-					return
-				}
-				at, f.Fields = len(f.Fields), append(f.Fields, Field{Name: m.name})
-				s.Nested++
-			}
-			s.widen(&f.Fields[at], m.value, depth+1)
+	case kind == KindObject:
+		if fits := s.widenMembers(&f.Fields, membersOf(value), depth); !fits {
+			*f = Field{Name: f.Name, Kind: KindJSON}
 		}
 	}
 }
 
 // widest returns the narrowest kind that holds the values of both.
 func widest(a, b Kind) Kind {
-	if a == b || b == kindNull {
+	if a == b || b == KindNull {
 		return a
 	}
-	if a == kindNull {
+	if a == KindNull {
 		return b
 	}
-	for _, chain := range [][]Kind{{kindBlank, kindDate, kindString}, {kindInt, kindLong}, {kindInt, kindFloat}} {
+	// In each chain, a kind holds the values of those before it.
+	for _, chain := range [][]Kind{{KindBlank, KindDate, KindString}, {KindInt, KindLong}, {KindInt, KindFloat}} {
 		if i, j := slices.Index(chain, a), slices.Index(chain, b); i >= 0 && j >= 0 {
 			return chain[max(i, j)]
 		}
 	}
-	return kindJSON
+	return KindJSON
 }
 
 func kindOf(value []byte) Kind {
 	switch value[0] {
 	case 'n':
-		return kindNull
+		return KindNull
 	case 't', 'f':
-		return kindBool
+		return KindBool
 	case '[':
-		return kindList
+		return KindList
 	case '{':
-		return kindObject
+		return KindObject
 	case '"':
 		return kindOfString(value[1 : len(value)-1])
 	}
@@ -162,41 +174,42 @@ func kindOf(value []byte) Kind {
 func kindOfString(text []byte) Kind {
 	const day, longest = len(time.DateOnly), len(time.RFC3339Nano)
 	if len(text) == 0 {
-		return kindBlank
+		return KindBlank
 	}
 	if len(text) >= day && len(text) <= longest && text[4] == '-' {
 		if _, err := time.Parse(time.DateOnly, string(text[:day])); err == nil {
-			return kindDate
+			return KindDate
 		}
 	}
-	return kindString
+	return KindString
 }
 
 func kindOfNumber(digits []byte) Kind {
-	if slices.ContainsFunc(digits, func(b byte) bool { return b != '-' && (b < '0' || b > '9') }) {
+	const largestExact = 1 << 53 // in a float64
+	if isInteger := len(bytes.Trim(digits, "-0123456789")) == 0; !isInteger {
 		if _, err := strconv.ParseFloat(string(digits), 64); err != nil {
-			return kindJSON
+			return KindJSON
 		}
-		return kindFloat
+		return KindFloat
 	}
 	switch n, err := strconv.ParseInt(string(digits), 10, 64); {
 	case err != nil:
-		return kindJSON
-	case n < -1<<53 || n > 1<<53:
-		return kindLong
+		return KindJSON
+	case n < -largestExact || n > largestExact:
+		return KindLong
 	}
-	return kindInt
+	return KindInt
 }
 
-// stored returns the kind as which a column holds the field's values.
-func (f Field) stored() Kind {
+// Stored returns the kind as which a column holds the field's values.
+func (f Field) Stored() Kind {
 	switch {
-	case f.Kind == kindNull || f.Kind == kindBlank || f.Kind == kindDate:
-		return kindString
-	case f.Kind == kindInt:
-		return kindLong
-	case f.Kind == kindObject && len(f.Fields) == 0: // Parquet has no empty group
-		return kindJSON
+	case f.Kind == KindNull || f.Kind == KindBlank || f.Kind == KindDate:
+		return KindString
+	case f.Kind == KindInt:
+		return KindLong
+	case f.Kind == KindObject && len(f.Fields) == 0: // Parquet has no empty group
+		return KindJSON
 	}
 	return f.Kind
 }

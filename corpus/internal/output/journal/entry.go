@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
+	"math"
+	"slices"
 
 	"textmill/corpus/internal/doc"
 )
@@ -49,12 +51,14 @@ type Entry struct {
 
 var errMalformed = errors.New("malformed entry")
 
+// appendTo encodes an entry: its kind and key, then texts with their lengths, then numbers, then the signature.
 func (e *Entry) appendTo(dst []byte) []byte {
 	var reject []byte
 	if e.Kind == Rejected {
 		reject, _ = json.Marshal(e.Reject) // Strings and numbers cannot fail.
 	}
-	dst = append(append(dst, byte(e.Kind)), e.Key[:]...)
+	dst = append(dst, byte(e.Kind))
+	dst = append(dst, e.Key[:]...)
 	for _, field := range [...][]byte{reject, e.Task, e.Line} {
 		dst = appendField(dst, field)
 	}
@@ -109,13 +113,18 @@ func (d *decoder) entry() (e Entry, err error) {
 		e.Kind, e.Key = Kind(head[0]), doc.Key(head[1:])
 	}
 	reject := d.field()
-	e.Task, e.Line = d.field(), d.field()
+	e.Task = d.field()
+	e.Line = d.field()
 	for _, field := range [...]*string{&e.Split, &e.Language, &e.ID, &e.Source, &e.URL} {
 		*field = string(d.field())
 	}
-	e.Size, e.Words, e.Fingerprint = int(d.number()), int(d.number()), d.number()
-	for keys := d.take(8 * min(d.number(), 1<<32)); len(keys) > 0; keys = keys[8:] {
-		e.Signature = append(e.Signature, binary.LittleEndian.Uint64(keys))
+	e.Size = int(d.number())
+	e.Words = int(d.number())
+	e.Fingerprint = d.number()
+	const keySize = 8
+	keys := min(d.number(), math.MaxUint32) // so that a damaged count cannot overflow below
+	for key := range slices.Chunk(d.take(keys*keySize), keySize) {
+		e.Signature = append(e.Signature, binary.LittleEndian.Uint64(key))
 	}
 	if e.Kind < Kept || e.Kind > Failed {
 		return e, errMalformed

@@ -33,13 +33,14 @@ func OpenFile(name string) (*File, error) {
 		f.end = end
 		return true
 	})
-	if err != nil && !errors.Is(err, errTorn) {
+	if err != nil && !errors.Is(err, errCutShort) {
 		return nil, err
 	}
 	f.Refresh()
 	return f, nil
 }
 
+// scan yields the frames within the first size bytes, each with the offset of its end.
 func (f *File) scan(size int64, yield func(frame []byte, end int64) bool) error {
 	if size == 0 {
 		return nil
@@ -51,15 +52,20 @@ func (f *File) scan(size int64, yield func(frame []byte, end int64) bool) error 
 	defer file.Close()
 	r := bufio.NewReaderSize(io.LimitReader(file, size), 64<<10)
 	at, err := readFirstLine(r)
-	for err == nil && at < size {
-		var frame []byte
-		if frame, err = readFrame(r, size-at); err == nil {
-			if at += headerSize + int64(len(frame)); !yield(frame, at) {
-				break
-			}
+	if err != nil {
+		return err
+	}
+	for at < size {
+		frame, err := readFrame(r, size-at)
+		if err != nil {
+			return err
+		}
+		at += headerSize + int64(len(frame))
+		if !yield(frame, at) {
+			break
 		}
 	}
-	return err
+	return nil
 }
 
 func (f *File) Frames() iter.Seq2[[]byte, error] {
@@ -74,10 +80,11 @@ func (f *File) Refresh() { f.readable = f.end }
 
 func (f *File) Append(frame []byte) (err error) {
 	if f.file == nil {
-		if f.file, err = os.OpenFile(f.name, os.O_WRONLY|os.O_CREATE, 0o666); err != nil {
+		f.file, err = os.OpenFile(f.name, os.O_WRONLY|os.O_CREATE, 0o666)
+		if err != nil {
 			return err
 		}
-		if err := f.file.Truncate(f.end); err != nil {
+		if err := f.file.Truncate(f.end); err != nil { // A frame that was cut short goes.
 			return err
 		}
 		store.SyncDir(filepath.Dir(f.name))

@@ -28,7 +28,7 @@ var (
 	ErrForeign = errors.New("it is not a textmill journal")
 	ErrNewer   = errors.New("a newer textmill wrote it")
 
-	errTorn = errors.New("the last checkpoint was cut short")
+	errCutShort = errors.New("the last checkpoint was cut short")
 )
 
 func firstLine() []byte { return fmt.Appendf(nil, "%s%d\n", magic, Version) }
@@ -36,9 +36,11 @@ func firstLine() []byte { return fmt.Appendf(nil, "%s%d\n", magic, Version) }
 // readFirstLine returns the line's length.
 func readFirstLine(r *bufio.Reader) (int64, error) {
 	line, err := r.ReadSlice('\n')
-	if errors.Is(err, io.EOF) && bytes.HasPrefix(firstLine(), line) {
-		return 0, errTorn
-	} else if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
+	atEnd := errors.Is(err, io.EOF)
+	if atEnd && bytes.HasPrefix(firstLine(), line) {
+		return 0, errCutShort
+	}
+	if err != nil && !atEnd && !errors.Is(err, bufio.ErrBufferFull) {
 		return 0, err
 	}
 	number, ours := strings.CutPrefix(strings.TrimSuffix(string(line), "\n"), magic)
@@ -54,41 +56,51 @@ func readFirstLine(r *bufio.Reader) (int64, error) {
 
 func appendFrame(dst, frame []byte) []byte {
 	dst = binary.LittleEndian.AppendUint32(dst, uint32(len(frame)))
-	dst = binary.LittleEndian.AppendUint32(dst, crc32.ChecksumIEEE(dst[len(dst)-4:]))
+	dst = binary.LittleEndian.AppendUint32(dst, lengthSum(uint32(len(frame))))
 	dst = binary.LittleEndian.AppendUint32(dst, crc32.ChecksumIEEE(frame))
 	return append(dst, frame...)
 }
 
-// readFrame reads the next frame from a reader with so many bytes left. A kill or a
-// power cut can only spoil the last frame; anything else is damage, and is reported.
+func lengthSum(length uint32) uint32 {
+	return crc32.ChecksumIEEE(binary.LittleEndian.AppendUint32(nil, length))
+}
+
+// readFrame reads the next frame from a reader with so many bytes left.
 func readFrame(r *bufio.Reader, left int64) ([]byte, error) {
-	var header [headerSize]byte
 	if left < headerSize {
-		return nil, errTorn
+		return nil, errCutShort
 	}
-	if _, err := io.ReadFull(r, header[:]); err != nil {
+	var header struct{ Length, LengthSum, ContentSum uint32 }
+	if err := binary.Read(r, binary.LittleEndian, &header); err != nil {
 		return nil, err
 	}
-	if crc32.ChecksumIEEE(header[:4]) == binary.LittleEndian.Uint32(header[4:]) {
-		length := int64(binary.LittleEndian.Uint32(header[:]))
-		if length > left-headerSize {
-			return nil, errTorn
-		}
-		frame := make([]byte, length)
-		if _, err := io.ReadFull(r, frame); err != nil {
-			return nil, err
-		}
-		if crc32.ChecksumIEEE(frame) == binary.LittleEndian.Uint32(header[8:]) {
-			return frame, nil
-		}
+	if lengthSum(header.Length) != header.LengthSum {
+		return nil, whyBadFrame(r)
 	}
-	for { // Blocks that were never written read as zeros.
-		if b, err := r.ReadByte(); errors.Is(err, io.EOF) {
-			return nil, errTorn
-		} else if err != nil {
-			return nil, err
-		} else if b != 0 {
-			return nil, ErrDamaged
+	if int64(header.Length) > left-headerSize {
+		return nil, errCutShort
+	}
+	frame := make([]byte, header.Length)
+	if _, err := io.ReadFull(r, frame); err != nil {
+		return nil, err
+	}
+	if crc32.ChecksumIEEE(frame) != header.ContentSum {
+		return nil, whyBadFrame(r)
+	}
+	return frame, nil
+}
+
+// whyBadFrame reads what follows a wrong checksum. A kill or a power cut can only spoil the
+// last frame, and leaves at most zeros after it. Anything else is damage.
+func whyBadFrame(rest *bufio.Reader) error {
+	for {
+		switch b, err := rest.ReadByte(); {
+		case errors.Is(err, io.EOF):
+			return errCutShort
+		case err != nil:
+			return err
+		case b != 0:
+			return ErrDamaged
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
-	"sync"
+	"slices"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -28,26 +28,22 @@ type Log interface {
 
 // How a checkpoint's entries are stored.
 const (
-	plain  = 0
-	packed = 1
+	plain      = 0
+	compressed = 1
 
-	worthPacking = 64 << 10
-	largestFrame = 1 << 31
+	worthCompressing = 64 << 10
+	largestFrame     = 1 << 31
 )
 
 // A Writer gathers entries into checkpoints.
 type Writer struct {
 	log     Log
 	pending []byte
-	packer  func() (*zstd.Encoder, error)
+	encoder *zstd.Encoder // made when first needed
 }
 
 // NewWriter returns a writer that appends to log.
-func NewWriter(log Log) *Writer {
-	return &Writer{log: log, packer: sync.OnceValues(func() (*zstd.Encoder, error) {
-		return zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20))
-	})}
-}
+func NewWriter(log Log) *Writer { return &Writer{log: log} }
 
 // Add notes an entry for the next checkpoint.
 func (w *Writer) Add(e *Entry) { w.pending = e.appendTo(w.pending) }
@@ -62,14 +58,13 @@ func (w *Writer) Commit(state any) error {
 		return err
 	}
 	frame := appendField(nil, encoded)
-	if len(w.pending) < worthPacking {
-		frame = append(append(frame, plain), w.pending...)
+	if len(w.pending) < worthCompressing {
+		frame = slices.Concat(frame, []byte{plain}, w.pending)
 	} else {
-		packer, err := w.packer()
-		if err != nil {
-			return err
+		if w.encoder == nil { // The options are valid, so there is no error.
+			w.encoder, _ = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20))
 		}
-		frame = packer.EncodeAll(w.pending, append(frame, packed))
+		frame = w.encoder.EncodeAll(w.pending, append(frame, compressed))
 	}
 	w.pending = w.pending[:0]
 	return w.log.Append(frame)
@@ -78,10 +73,10 @@ func (w *Writer) Commit(state any) error {
 // ReadState decodes each checkpoint's state into state, so that later values replace earlier ones.
 func ReadState(log Log, state any) error {
 	for frame, err := range log.Frames() {
-		if err == nil {
-			err = json.Unmarshal((&decoder{rest: frame}).field(), state)
-		}
 		if err != nil {
+			return err
+		}
+		if err := json.Unmarshal((&decoder{rest: frame}).field(), state); err != nil {
 			return err
 		}
 	}
@@ -91,18 +86,16 @@ func ReadState(log Log, state any) error {
 // Entries yields the entries of a log in order, and stops at an error.
 func Entries(log Log) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
-		unpacker, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(largestFrame))
-		if err != nil {
-			yield(Entry{}, err)
-			return
-		}
-		defer unpacker.Close()
+		// The options are valid, so there is no error.
+		decompressor, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(largestFrame))
+		defer decompressor.Close()
 		for frame, err := range log.Frames() {
 			if err != nil {
 				yield(Entry{}, err)
 				return
 			}
-			for d := entriesOf(frame, unpacker); len(d.rest) > 0 || d.err != nil; {
+			d := entriesOf(frame, decompressor)
+			for len(d.rest) > 0 || d.err != nil { // After an error, entry returns it.
 				entry, err := d.entry()
 				if err != nil {
 					yield(entry, fmt.Errorf("%w: %w", ErrDamaged, err))
@@ -116,11 +109,11 @@ func Entries(log Log) iter.Seq2[Entry, error] {
 	}
 }
 
-func entriesOf(frame []byte, unpacker *zstd.Decoder) *decoder {
+func entriesOf(frame []byte, decompressor *zstd.Decoder) *decoder {
 	d := &decoder{rest: frame}
-	d.field()
-	if d.number() == packed {
-		d.rest, d.err = unpacker.DecodeAll(d.rest, nil)
+	d.field() // the state
+	if d.number() == compressed {
+		d.rest, d.err = decompressor.DecodeAll(d.rest, nil)
 	}
 	return d
 }

@@ -22,9 +22,11 @@ func must(t testing.TB, err error) {
 }
 
 func examples() []Entry {
+	long := bytes.Repeat([]byte("long enough to be compressed "), 4000)
+	reject := &doc.Reject{Source: "b", Reason: doc.Duplicate, DuplicateOf: "a"}
 	return []Entry{
-		{Kind: Kept, Key: doc.KeyOf("a"), Line: bytes.Repeat([]byte("long enough to be packed "), 4000), Size: 9, Split: "test", Language: "de", Words: 7},
-		{Kind: Rejected, Key: doc.KeyOf("b"), Reject: &doc.Reject{Source: "b", Reason: doc.Duplicate, DuplicateOf: "a"}, ID: "b", Source: "b", Signature: []uint64{1, 1 << 63}},
+		{Kind: Kept, Key: doc.KeyOf("a"), Line: long, Size: 9, Split: "test", Language: "de", Words: 7},
+		{Kind: Rejected, Key: doc.KeyOf("b"), Reject: reject, ID: "b", Source: "b", Signature: []uint64{1, 1 << 63}},
 		{Kind: Waiting, Key: doc.KeyOf("c"), Task: []byte("{}"), URL: "http://c.test/", Fingerprint: 1 << 60},
 	}
 }

@@ -15,7 +15,7 @@ type Progress struct {
 	counts [Noted]int
 }
 
-// met marks an input that this run has come across.
+// met is a flag beside the kind of an input that this run has come across.
 const met Kind = 0x80
 
 // Replay takes in an entry of an earlier run, and reports whether it counts:
@@ -75,7 +75,8 @@ func Outcomes(log Log) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		var progress Progress
 		for entry, err := range Entries(log) {
-			if (err != nil || entry.Kind.Final() && progress.Replay(&entry)) && !yield(entry, err) {
+			isOutcome := err == nil && entry.Kind.Final() && progress.Replay(&entry)
+			if (isOutcome || err != nil) && !yield(entry, err) {
 				return
 			}
 		}

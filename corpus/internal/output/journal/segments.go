@@ -24,9 +24,9 @@ type Segments struct {
 	ctx      context.Context
 	store    *store.Store
 	dir      string
-	writer   string
+	writer   string // starts the names of this opening's segments
 	names    []string
-	readable []string
+	readable []string // what Frames yields
 }
 
 // OpenSegments opens the journal under dir (see store.Below), which need not exist. The segments
@@ -37,11 +37,12 @@ func OpenSegments(ctx context.Context, files *store.Store, dir string, round int
 		return nil, err
 	}
 	var names []string
-	generation := 0
+	generation := 0 // one more than any before, so that our segments sort after theirs
 	for _, name := range found {
-		var itsRound, earlier int
-		if _, err := fmt.Sscanf(name, "%d-%d-", &itsRound, &earlier); err == nil {
-			names, generation = append(names, name), max(generation, earlier+1)
+		var itsRound, itsGeneration int
+		if _, err := fmt.Sscanf(name, "%d-%d-", &itsRound, &itsGeneration); err == nil {
+			names = append(names, name)
+			generation = max(generation, itsGeneration+1)
 		}
 	}
 	s := SegmentsNamed(ctx, files, dir, names)
@@ -74,23 +75,28 @@ func (s *Segments) Frames() iter.Seq2[[]byte, error] {
 	}
 }
 
-func (s *Segments) read(name string) (frame []byte, err error) {
+func (s *Segments) read(name string) ([]byte, error) {
 	data, err := s.store.ReadFile(s.ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	r := bufio.NewReader(bytes.NewReader(data))
-	start, err := readFirstLine(r)
-	if err == nil {
-		frame, err = readFrame(r, int64(len(data))-start)
-	}
-	if errors.Is(err, errTorn) { // A segment is written whole or not at all.
+	frame, err := onlyFrame(data)
+	if errors.Is(err, errCutShort) { // A segment is written whole or not at all.
 		err = ErrDamaged
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return frame, nil
+}
+
+func onlyFrame(segment []byte) ([]byte, error) {
+	r := bufio.NewReader(bytes.NewReader(segment))
+	start, err := readFirstLine(r)
+	if err != nil {
+		return nil, err
+	}
+	return readFrame(r, int64(len(segment))-start)
 }
 
 func (s *Segments) Refresh() { s.readable = s.Names() }

@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -22,18 +20,16 @@ func Below(parent, name string) string {
 
 // ListBelow returns, in order, the names that were given to Below for the files under parent.
 func (s *Store) ListBelow(ctx context.Context, parent string) (names []string, err error) {
-	prefix, entries := parent+".", s.s3.list(ctx, parent+".")
-	if !IsRemote(parent) {
-		prefix, entries = filepath.Clean(parent)+string(filepath.Separator), s.Walk(ctx, parent)
+	prefix, walk := filepath.Clean(parent)+string(filepath.Separator), s.Walk(ctx, parent)
+	if IsRemote(parent) {
+		prefix = parent + "."
+		walk = s.s3.list(ctx, prefix)
 	}
-	for entry, err := range entries {
-		if err == nil {
-			names = append(names, strings.TrimPrefix(entry.Name, prefix))
-		} else if !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
+	entries, err := collect(walk)
+	for _, entry := range entries {
+		names = append(names, strings.TrimPrefix(entry.Name, prefix))
 	}
-	return names, nil
+	return names, err
 }
 
 // RemoveBelow deletes the files under parent.

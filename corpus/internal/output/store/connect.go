@@ -51,6 +51,7 @@ func keySources(options Options) []credentials.Provider {
 	return sources
 }
 
+// A watchedConn fails when nothing has moved for longestSilence.
 type watchedConn struct{ net.Conn }
 
 func (c watchedConn) Read(p []byte) (int, error) {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -41,20 +42,17 @@ func (disk) walk(_ context.Context, dir string) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		// The separator makes WalkDir enter a root that is a link to a folder.
 		// Links below it are followed to files only, so there are no cycles.
-		_ = filepath.WalkDir(dir+string(filepath.Separator), func(name string, entry fs.DirEntry, err error) error {
-			var size int64
-			if err == nil && !entry.IsDir() {
-				var info fs.FileInfo
-				if info, err = os.Stat(name); err == nil {
-					if !info.Mode().IsRegular() {
-						return nil
-					}
-					size = info.Size()
-				}
-			} else if err == nil {
+		_ = filepath.WalkDir(dir+string(filepath.Separator), func(name string, found fs.DirEntry, err error) error {
+			if err == nil && found.IsDir() {
 				return nil
 			}
-			if !yield(Entry{Name: name, Size: size}, err) {
+			entry := Entry{Name: name}
+			info, statErr := os.Stat(name)
+			err = cmp.Or(err, statErr)
+			if err == nil {
+				entry.Size = info.Size()
+			}
+			if (err != nil || info.Mode().IsRegular()) && !yield(entry, err) {
 				return filepath.SkipAll
 			}
 			return nil
@@ -68,30 +66,44 @@ func (disk) put(_ context.Context, name string, write func(io.Writer) error) err
 		return err
 	}
 	// Hidden and without the extension, so that no loader takes it for a shard.
-	file, err := os.OpenFile(filepath.Join(dir, "."+filepath.Base(name)+"."+rand.Text()[:8]+unfinished), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return fmt.Errorf("writing %s: %w", name, err)
-	}
-	buffered := bufio.NewWriterSize(file, 64<<10)
-	if err = write(buffered); err == nil {
-		err = errors.Join(buffered.Flush(), file.Sync())
-	}
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(file.Name(), name)
-	}
-	if err != nil {
-		_ = os.Remove(file.Name())
+	temporary := filepath.Join(dir, "."+filepath.Base(name)+"."+rand.Text()[:8]+unfinished)
+	if err := writeAndRename(temporary, name, write); err != nil {
+		_ = os.Remove(temporary)
 		return fmt.Errorf("writing %s: %w", name, err)
 	}
 	SyncDir(dir)
 	return nil
 }
 
-func (disk) remove(_ context.Context, name string) error {
-	if err := os.Remove(name); !errors.Is(err, fs.ErrNotExist) {
+func writeAndRename(temporary, name string, write func(io.Writer) error) error {
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
 		return err
 	}
-	return nil
+	if err := writeBuffered(file, write); err != nil {
+		return errors.Join(err, file.Close())
+	}
+	if err := errors.Join(file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(temporary, name)
+}
+
+func writeBuffered(file io.Writer, write func(io.Writer) error) error {
+	buffered := bufio.NewWriterSize(file, 64<<10)
+	if err := write(buffered); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+func (disk) remove(_ context.Context, name string) error { return ignoreMissing(os.Remove(name)) }
+
+func ignoreMissing(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
 }
 
 // RemoveUnfinished deletes what killed runs left of the files in a local folder whose names start with prefix.

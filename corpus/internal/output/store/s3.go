@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -12,7 +11,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/minio/minio-go/v7"
 )
@@ -22,10 +20,6 @@ var ErrUnusable = errors.New("cannot be used")
 
 type s3 struct {
 	client func() (*minio.Client, error)
-}
-
-func newS3(options Options) *s3 {
-	return &s3{client: sync.OnceValues(func() (*minio.Client, error) { return connect(options) })}
 }
 
 func (s *s3) locate(name string) (client *minio.Client, bucket, key string, err error) {
@@ -50,7 +44,7 @@ func (s *s3) open(ctx context.Context, name string) (File, error) {
 		_ = object.Close()
 		return nil, explain(name, err)
 	}
-	return transfer{object}, nil
+	return download{object}, nil
 }
 
 // read takes one request, where open and a read take two.
@@ -65,24 +59,27 @@ func (s *s3) read(ctx context.Context, name string) ([]byte, error) {
 	}
 	defer body.Close()
 	content, err := io.ReadAll(body)
-	_, err = unbroken(0, err)
-	return content, explain(name, err)
+	return content, explain(name, explainBreak(err))
 }
 
-// A transfer keeps a connection that breaks from passing for a file that is cut off.
-type transfer struct{ *minio.Object }
+// A download keeps a connection that breaks from passing for a file that is cut off.
+type download struct{ *minio.Object }
 
-func (t transfer) Read(p []byte) (int, error) { return unbroken(t.Object.Read(p)) }
-
-func (t transfer) ReadAt(p []byte, offset int64) (int, error) {
-	return unbroken(t.Object.ReadAt(p, offset))
+func (d download) Read(p []byte) (int, error) {
+	n, err := d.Object.Read(p)
+	return n, explainBreak(err)
 }
 
-func unbroken(n int, err error) (int, error) {
+func (d download) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := d.Object.ReadAt(p, offset)
+	return n, explainBreak(err)
+}
+
+func explainBreak(err error) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = fmt.Errorf("the connection to %s broke off; run the same command to carry on", endpoint())
+		return fmt.Errorf("the connection to %s broke off; run the same command to carry on", endpoint())
 	}
-	return n, err
+	return err
 }
 
 func (s *s3) stat(ctx context.Context, name string) (Entry, error) {
@@ -92,7 +89,7 @@ func (s *s3) stat(ctx context.Context, name string) (Entry, error) {
 	}
 	if key != "" && !strings.HasSuffix(key, "/") {
 		info, err := client.StatObject(ctx, bucket, key, minio.StatObjectOptions{})
-		if err = explain(name, err); !errors.Is(err, fs.ErrNotExist) {
+		if err := explain(name, err); !errors.Is(err, fs.ErrNotExist) {
 			return Entry{Name: name, Size: info.Size}, err
 		}
 	}
@@ -120,7 +117,8 @@ func (s *s3) list(ctx context.Context, dir string) iter.Seq2[Entry, error] {
 				yield(Entry{Name: dir}, explain(dir, object.Err))
 				return
 			}
-			if !strings.HasSuffix(object.Key, "/") && !yield(Entry{Name: remotePrefix + bucket + "/" + object.Key, Size: object.Size}, nil) {
+			isFolderMarker := strings.HasSuffix(object.Key, "/")
+			if !isFolderMarker && !yield(Entry{Name: remotePrefix + bucket + "/" + object.Key, Size: object.Size}, nil) {
 				return
 			}
 		}
@@ -142,19 +140,17 @@ func (s *s3) put(ctx context.Context, name string, write func(io.Writer) error) 
 		return err
 	}
 	defer spool.Close()
-	buffered := bufio.NewWriterSize(spool, 64<<10)
-	if err := write(buffered); err != nil {
-		return err
-	}
-	if err := buffered.Flush(); err != nil {
+	if err := writeBuffered(spool, write); err != nil {
 		return fmt.Errorf("preparing %s: %w", name, err)
 	}
 	size, err := spool.Seek(0, io.SeekCurrent)
 	if err != nil {
 		return err
 	}
-	// Some servers refuse an empty object under a streaming signature.
-	options := minio.PutObjectOptions{DisableContentSha256: size == 0, PartSize: uint64(max(128<<20, size/5000))}
+	options := minio.PutObjectOptions{
+		DisableContentSha256: size == 0,                       // Some servers refuse an empty object under a streaming signature.
+		PartSize:             uint64(max(128<<20, size/5000)), // S3 takes 10,000 parts at most.
+	}
 	_, err = client.PutObject(ctx, bucket, key, io.NewSectionReader(spool, 0, size), size, options)
 	return explain(name, err)
 }
@@ -164,10 +160,7 @@ func (s *s3) remove(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	if err := explain(name, client.RemoveObject(ctx, bucket, key, minio.RemoveObjectOptions{})); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
+	return ignoreMissing(explain(name, client.RemoveObject(ctx, bucket, key, minio.RemoveObjectOptions{})))
 }
 
 // removeAll deletes the objects whose names start with prefix, a thousand to a request.
@@ -195,6 +188,7 @@ func (s *s3) removeAll(ctx context.Context, prefix string) error {
 	return ctx.Err()
 }
 
+// explain turns an error of S3 into one that names the file and the way out.
 func explain(name string, err error) error {
 	if err == nil {
 		return nil
@@ -206,8 +200,8 @@ func explain(name string, err error) error {
 	case minio.NoSuchBucket, minio.InvalidBucketName:
 		return fmt.Errorf("%s %w: there is no such bucket at %s; create it, or check AWS_ENDPOINT_URL", name, ErrUnusable, endpoint())
 	case minio.AccessDenied, minio.InvalidAccessKeyID, minio.SignatureDoesNotMatch:
-		return fmt.Errorf("%s %w: %s refused access (%s); set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY or AWS_PROFILE, or pass --instance-role",
-			name, ErrUnusable, endpoint(), response.Code)
+		return fmt.Errorf("%s %w: %s refused access (%s); %s", name, ErrUnusable, endpoint(), response.Code,
+			"set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY or AWS_PROFILE, or pass --instance-role")
 	}
 	return fmt.Errorf("%s at %s: %w", name, endpoint(), err)
 }

@@ -2,6 +2,8 @@ package store
 
 import (
 	"fmt"
+	"io"
+	"math"
 	"os"
 )
 
@@ -19,6 +21,9 @@ func NewScratch() (*Scratch, error) {
 	}
 	return &Scratch{File: file, unlinked: os.Remove(file.Name()) == nil}, nil
 }
+
+// FromStart returns a reader of all that has been written.
+func (s *Scratch) FromStart() io.Reader { return io.NewSectionReader(s, 0, math.MaxInt64) }
 
 // Close discards the file.
 func (s *Scratch) Close() error {

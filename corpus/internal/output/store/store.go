@@ -9,6 +9,9 @@ import (
 	"iter"
 	"path/filepath"
 	"strings"
+	"sync"
+
+	"github.com/minio/minio-go/v7"
 )
 
 const remotePrefix = "s3://"
@@ -46,7 +49,9 @@ type backend interface {
 }
 
 // New returns a store. It connects to S3 only when an s3:// name is used.
-func New(options Options) *Store { return &Store{s3: newS3(options)} }
+func New(options Options) *Store {
+	return &Store{s3: &s3{client: sync.OnceValues(func() (*minio.Client, error) { return connect(options) })}}
+}
 
 func (s *Store) backend(name string) backend {
 	if IsRemote(name) {
@@ -73,8 +78,12 @@ func (s *Store) Walk(ctx context.Context, dir string) iter.Seq2[Entry, error] {
 
 // List returns the files below dir, and none if there is no such folder.
 func (s *Store) List(ctx context.Context, dir string) ([]Entry, error) {
-	var entries []Entry
-	for entry, err := range s.Walk(ctx, dir) {
+	return collect(s.Walk(ctx, dir))
+}
+
+// collect passes over what does not exist.
+func collect(walk iter.Seq2[Entry, error]) (entries []Entry, err error) {
+	for entry, err := range walk {
 		if err == nil {
 			entries = append(entries, entry)
 		} else if !errors.Is(err, fs.ErrNotExist) {

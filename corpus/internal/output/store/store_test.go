@@ -50,7 +50,9 @@ func TestABrokenTransferDoesNotPassForTheEndOfAFile(t *testing.T) {
 		fmt.Fprint(w, "the first few bytes")
 	}))
 	defer server.Close()
-	for name, value := range map[string]string{"AWS_ENDPOINT_URL_S3": server.URL, "AWS_REGION": "here", "AWS_ACCESS_KEY_ID": "a", "AWS_SECRET_ACCESS_KEY": "b"} {
+	for name, value := range map[string]string{
+		"AWS_ENDPOINT_URL_S3": server.URL, "AWS_REGION": "here", "AWS_ACCESS_KEY_ID": "a", "AWS_SECRET_ACCESS_KEY": "b",
+	} {
 		t.Setenv(name, value)
 	}
 	if _, err := New(Options{}).ReadFile(t.Context(), "s3://bucket/a"); err == nil || errors.Is(err, io.ErrUnexpectedEOF) {
@@ -60,10 +62,11 @@ func TestABrokenTransferDoesNotPassForTheEndOfAFile(t *testing.T) {
 
 func TestTheMachinesRoleIsASourceOfKeysOnlyWhenAskedFor(t *testing.T) {
 	for _, asked := range []bool{false, true} {
-		if slices.ContainsFunc(keySources(Options{InstanceRole: asked}), func(source credentials.Provider) bool {
+		hasRole := slices.ContainsFunc(keySources(Options{InstanceRole: asked}), func(source credentials.Provider) bool {
 			_, isRole := source.(*credentials.IAM)
 			return isRole
-		}) != asked {
+		})
+		if hasRole != asked {
 			t.Errorf("asked for: %v", asked)
 		}
 	}
