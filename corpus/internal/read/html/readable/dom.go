@@ -15,61 +15,72 @@ import (
 // in DataAtom, which text does not use, with a bit that no real atom has.
 const originBit = 1 << 31
 
+// origin returns the walker node that a text node was made from.
 func origin(n *html.Node) (node int32, ok bool) {
 	return int32(n.DataAtom &^ originBit), n.Type == html.TextNode && n.DataAtom&originBit != 0
 }
 
-// The libraries compare the title with every heading, and scan class names again and again.
-const maxTitle, maxName = 300, 300
+// The libraries compare the title with every heading, and scan class names again and again, so both are cut short.
+const maxTitleSize, maxValueSize = 300, 300
 
-// A dom holds the memory of the tree that the libraries are given.
+// A dom builds the tree that the libraries are given, and reuses its memory.
 type dom struct {
-	nodes   []html.Node
-	attrs   []html.Attribute
-	made    []*html.Node // by walker node
-	atoms   [256]atom.Atom
-	scratch []byte
+	nodes    []html.Node
+	attrs    []html.Attribute
+	elements []*html.Node   // by walker node
+	atoms    [256]atom.Atom // by walker tag
+	scratch  []byte
 }
 
 func (d *dom) build(p *walk.Page) *html.Node {
+	// Nodes point at each other, so the slice must not move. There is room for a space before
+	// each walker node, and for the document, the head, the title and its text.
 	d.nodes = slices.Grow(d.nodes[:0], 2*len(p.Nodes)+4)
-	d.made = slices.Grow(d.made[:0], len(p.Nodes))[:len(p.Nodes)]
+	d.elements = slices.Grow(d.elements[:0], len(p.Nodes))[:len(p.Nodes)]
 	d.attrs = d.attrs[:0]
 
-	doc := d.add(nil, html.Node{Type: html.DocumentNode})
-	d.made[walk.Root] = d.element(doc, walk.HTML)
-	title := d.element(d.element(d.made[walk.Root], walk.Head), walk.Title)
-	d.add(title, html.Node{Type: html.TextNode, Data: p.Title[:min(len(p.Title), maxTitle)]})
+	document := d.add(nil, html.Node{Type: html.DocumentNode})
+	d.elements[walk.Root] = d.addElement(document, walk.HTML)
+	head := d.addElement(d.elements[walk.Root], walk.Head)
+	title := d.addElement(head, walk.Title)
+	d.add(title, html.Node{Type: html.TextNode, Data: p.Title[:min(len(p.Title), maxTitleSize)]})
 
 	for i := walk.BodyNode; int(i) < len(p.Nodes); i++ {
 		n := &p.Nodes[i]
-		parent := d.made[n.Parent]
-		if i > walk.BodyNode && (n.Flags&walk.Hidden != 0 || n.Size == 0 && !matters(p, i)) {
+		if i > walk.BodyNode && !isNeeded(p, i) {
 			i = n.End - 1
 			continue
 		}
-		if last := parent.LastChild; n.Flags&walk.SpaceBefore != 0 && last != nil && !n.Tag.IsBlock() && n.Tag != walk.Br {
+		parent := d.elements[n.Parent]
+		inline := !n.Tag.IsBlock() && n.Tag != walk.Br
+		if inline && n.Flags&walk.SpaceBefore != 0 && parent.LastChild != nil {
 			d.add(parent, html.Node{Type: html.TextNode, Data: " "})
 		}
 		if n.Tag == walk.Text {
-			d.add(parent, html.Node{Type: html.TextNode, Data: d.text(p.Source(i)), DataAtom: atom.Atom(i) | originBit})
+			d.add(parent, html.Node{Type: html.TextNode, Data: d.decode(p.Source(i)), DataAtom: atom.Atom(i) | originBit})
 			continue
 		}
-		d.made[i] = d.element(parent, n.Tag)
-		d.made[i].Attr = d.attributes(p, i)
+		d.elements[i] = d.addElement(parent, n.Tag)
+		d.elements[i].Attr = d.attributes(p, i)
 	}
-	return doc
+	return document
 }
 
-// matters reports whether an element without text is, or holds, one that Readability counts.
-func matters(p *walk.Page, node int32) bool {
-	end := min(p.Nodes[node].End, node+8)
-	return slices.ContainsFunc(p.Nodes[node:end], func(n walk.Node) bool {
-		return n.Tag == walk.Img || n.Tag == walk.Br || n.Tag == walk.Input || n.Tag == walk.Td || n.Tag == walk.Th
-	})
+// isNeeded reports whether a node is visible and has text, or else has near its start an element that Readability counts.
+func isNeeded(p *walk.Page, node int32) bool {
+	const maxSearched = 8
+	n := &p.Nodes[node]
+	if n.Flags&walk.Hidden != 0 {
+		return false
+	}
+	return n.Size > 0 || slices.ContainsFunc(p.Nodes[node:min(n.End, node+maxSearched)], isCounted)
 }
 
-func (d *dom) text(source string) string {
+func isCounted(n walk.Node) bool {
+	return n.Tag == walk.Img || n.Tag == walk.Br || n.Tag == walk.Input || n.Tag == walk.Td || n.Tag == walk.Th
+}
+
+func (d *dom) decode(source string) string {
 	if !strings.Contains(source, "&") {
 		return source
 	}
@@ -86,7 +97,7 @@ func (d *dom) add(parent *html.Node, n html.Node) *html.Node {
 	return child
 }
 
-func (d *dom) element(parent *html.Node, tag walk.Tag) *html.Node {
+func (d *dom) addElement(parent *html.Node, tag walk.Tag) *html.Node {
 	name := tag.String()
 	switch {
 	case tag == walk.Noscript || tag == walk.Noframes || tag == walk.Template:
@@ -102,11 +113,13 @@ func (d *dom) element(parent *html.Node, tag walk.Tag) *html.Node {
 	return d.add(parent, html.Node{Type: html.ElementNode, Data: name, DataAtom: d.atoms[tag]})
 }
 
+// attributes returns those of an element's attributes that Readability looks at.
 func (d *dom) attributes(p *walk.Page, node int32) []html.Attribute {
-	n, from := &p.Nodes[node], len(d.attrs)
+	n := &p.Nodes[node]
+	from := len(d.attrs)
 	set := func(key, value string) {
 		if value != "" {
-			d.attrs = append(d.attrs, html.Attribute{Key: key, Val: value[:min(len(value), maxName)]})
+			d.attrs = append(d.attrs, html.Attribute{Key: key, Val: value[:min(len(value), maxValueSize)]})
 		}
 	}
 	set("class", p.Class(node))

@@ -1,7 +1,7 @@
 // Package readable asks a port of Mozilla's Readability which blocks of a page it keeps.
 //
-// The library is handed a tree made from the walker's own, less all that it has no
-// use for, which spares a second parse and lets its choice be traced back to blocks.
+// The library gets a DOM that is built from the walker's tree, without the nodes and attributes
+// that it ignores. That saves a second parse, and lets its choice be traced back to blocks.
 package readable
 
 import (
@@ -16,19 +16,19 @@ import (
 
 // Past these limits the libraries take seconds, and lose text. Real pages stay far below them.
 const (
-	maxDepth     = 256
-	maxNodes     = 300_000
-	maxDepthText = 100_000_000 // the sum over elements of the bytes of text inside
+	maxDepth      = 256
+	maxNodes      = 300_000
+	maxNestedText = 100_000_000 // the sum over elements of the bytes of text inside
 )
 
 // Affordable reports whether the libraries can be trusted with a page. It is an
 // estimate from the page alone, so that the output never depends on timing.
 func Affordable(p *walk.Page) bool {
-	var depthText int64
+	var nestedText int64
 	for i := range p.Nodes {
-		depthText += int64(p.Nodes[i].Size)
+		nestedText += int64(p.Nodes[i].Size)
 	}
-	return p.Depth <= maxDepth && len(p.Nodes) <= maxNodes && depthText <= maxDepthText
+	return p.Depth <= maxDepth && len(p.Nodes) <= maxNodes && nestedText <= maxNestedText
 }
 
 // A Voter runs a library on one page after another. Its zero value is ready.
@@ -39,28 +39,34 @@ type Voter struct {
 }
 
 // Readeck returns the share of each block that go-readability v2 keeps. It is valid until the next call.
-func (v *Voter) Readeck(p *walk.Page) []float32 {
-	parser := readeck.NewParser()
-	parser.Logger, parser.DisableJSONLD, parser.KeepClasses = slog.New(slog.DiscardHandler), true, true
-	return v.vote(p, func(doc *html.Node) (*html.Node, error) {
-		article, err := parser.ParseAndMutate(doc, nil)
-		return article.Node, err
-	})
-}
+func (v *Voter) Readeck(p *walk.Page) []float32 { return v.vote(p, parseWithReadeck) }
 
 // Shiori is like Readeck, for the older go-shiori/go-readability.
-func (v *Voter) Shiori(p *walk.Page) []float32 {
-	parser := shiori.NewParser()
-	parser.DisableJSONLD, parser.KeepClasses = true, true
-	return v.vote(p, func(doc *html.Node) (*html.Node, error) {
-		article, err := parser.ParseDocument(doc, nil)
-		return article.Node, err
-	})
+func (v *Voter) Shiori(p *walk.Page) []float32 { return v.vote(p, parseWithShiori) }
+
+// A parseFunc returns the article that a library finds in a document.
+type parseFunc func(document *html.Node) (article *html.Node, err error)
+
+func parseWithReadeck(document *html.Node) (*html.Node, error) {
+	parser := readeck.NewParser()
+	parser.Logger = slog.New(slog.DiscardHandler)
+	parser.DisableJSONLD = true
+	parser.KeepClasses = true
+	article, err := parser.ParseAndMutate(document, nil)
+	return article.Node, err
 }
 
-func (v *Voter) vote(p *walk.Page, parse func(*html.Node) (*html.Node, error)) []float32 {
+func parseWithShiori(document *html.Node) (*html.Node, error) {
+	parser := shiori.NewParser()
+	parser.DisableJSONLD = true
+	parser.KeepClasses = true
+	article, err := parser.ParseDocument(document, nil)
+	return article.Node, err
+}
+
+func (v *Voter) vote(p *walk.Page, parse parseFunc) []float32 {
 	v.kept = append(v.kept[:0], make([]bool, len(p.Nodes))...)
-	if article := guarded(parse, v.dom.build(p)); article != nil {
+	if article := tryParse(parse, v.dom.build(p)); article != nil {
 		for n := range article.Descendants() {
 			if node, ok := origin(n); ok {
 				v.kept[node] = true
@@ -68,27 +74,33 @@ func (v *Voter) vote(p *walk.Page, parse func(*html.Node) (*html.Node, error)) [
 		}
 	}
 	v.votes = v.votes[:0]
-	for _, b := range p.Blocks {
-		var kept, all int32
-		for i := b.First; i <= b.Last; i++ {
-			switch n := &p.Nodes[i]; {
-			case n.Flags&walk.Hidden != 0:
-				i = n.End - 1
-			case n.Tag == walk.Text:
-				if all += n.Size; v.kept[i] {
-					kept += n.Size
-				}
-			}
-		}
-		v.votes = append(v.votes, float32(kept)/float32(max(all, 1)))
+	for i := range p.Blocks {
+		v.votes = append(v.votes, v.keptShare(p, &p.Blocks[i]))
 	}
 	return v.votes
 }
 
-// guarded returns the article, or nil if the library fails in any way.
-func guarded(parse func(*html.Node) (*html.Node, error), doc *html.Node) (article *html.Node) {
+// keptShare returns the share of a block's visible text that the library kept.
+func (v *Voter) keptShare(p *walk.Page, b *walk.Block) float32 {
+	var kept, all int32
+	for i := b.First; i <= b.Last; i++ {
+		switch n := &p.Nodes[i]; {
+		case n.Flags&walk.Hidden != 0:
+			i = n.End - 1
+		case n.Tag == walk.Text:
+			all += n.Size
+			if v.kept[i] {
+				kept += n.Size
+			}
+		}
+	}
+	return float32(kept) / float32(max(all, 1))
+}
+
+// tryParse returns the article, or nil if the library fails or panics.
+func tryParse(parse parseFunc, document *html.Node) *html.Node {
 	defer func() { _ = recover() }()
-	article, err := parse(doc)
+	article, err := parse(document)
 	if err != nil {
 		return nil
 	}

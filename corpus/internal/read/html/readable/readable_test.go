@@ -12,7 +12,10 @@ func walked(html string) *walk.Page { return new(walk.Walker).Walk([]byte(html))
 
 func TestVotesAreTracedToBlocks(t *testing.T) {
 	prose := strings.Repeat("The pilot came aboard at dawn, took the wheel, and said nothing until noon. ", 5)
-	p := walked(`<div class="menu"><a href="/">Home</a></div><div><p>` + prose + `<i hidden>unseen</i><div>` + prose + `<br><br><b>Fish</b> &amp; ` + prose + `</div></div><div class="sidebar">More</div>`)
+	p := walked(`<div class="menu"><a href="/">Home</a></div>` +
+		`<div><p>` + prose + `<i hidden>unseen</i>` +
+		`<div>` + prose + `<br><br><b>Fish</b> &amp; ` + prose + `</div></div>` +
+		`<div class="sidebar">More</div>`)
 	var v Voter
 	for name, vote := range map[string]func(*walk.Page) []float32{"readeck": v.Readeck, "shiori": v.Shiori} {
 		if got, want := vote(p), []float32{0, 1, 1, 1, 0}; !slices.Equal(got, want) {

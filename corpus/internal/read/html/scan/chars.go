@@ -1,20 +1,16 @@
 package scan
 
-import (
-	"strings"
-	"unicode/utf8"
+import "strings"
 
-	"golang.org/x/net/html"
-)
-
+// The classes of byte that end the parts of a tag.
 const (
 	space = 1 << iota
 	slash
-	closer
+	greater
 	equals
 )
 
-var classes = [256]uint8{' ': space, '\t': space, '\n': space, '\f': space, '\r': space, '/': slash, '>': closer, '=': equals}
+var classes = [256]uint8{' ': space, '\t': space, '\n': space, '\f': space, '\r': space, '/': slash, '>': greater, '=': equals}
 
 // IsSpace reports whether c is white space to HTML.
 func IsSpace(c byte) bool { return classes[c]&space != 0 }
@@ -34,14 +30,19 @@ func Is(s, lower string) bool {
 		return false
 	}
 	for i := range len(s) {
-		if c := s[i]; c != lower[i] && (c-'A' >= 26 || c|0x20 != lower[i]) {
+		if c := s[i]; c != lower[i] && (!isLetter(c) || c|caseBit != lower[i]) {
 			return false
 		}
 	}
 	return true
 }
 
-func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
+// caseBit is set in a small ASCII letter, and not in its capital.
+const caseBit = 0x20
+
+func isLetter(c byte) bool { return (c|caseBit)-'a' < 26 }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func skipWhile(src string, at int, class uint8) int {
 	for at < len(src) && classes[src[at]]&class != 0 {
@@ -63,74 +64,4 @@ func indexFrom(src string, at int, c byte) int {
 		return at + i
 	}
 	return len(src)
-}
-
-// AppendText appends text with its character references decoded.
-func AppendText(dst []byte, text string) []byte { return appendDecoded(dst, text, false) }
-
-// Value decodes the character references in an attribute's value.
-func Value(raw string) string {
-	if strings.IndexByte(raw, '&') < 0 {
-		return raw
-	}
-	return string(appendDecoded(make([]byte, 0, len(raw)), raw, true))
-}
-
-func appendDecoded(dst []byte, s string, inAttribute bool) []byte {
-	for {
-		at := strings.IndexByte(s, '&')
-		if at < 0 {
-			return append(dst, s...)
-		}
-		dst, s = append(dst, s[:at]...), s[at:]
-		end := 1
-		if strings.HasPrefix(s, "&#") {
-			end++
-		}
-		for end < len(s) && (isLetter(s[end]) || s[end]-'0' < 10) {
-			end++
-		}
-		if end < len(s) && s[end] == ';' {
-			end++
-		}
-		dst = appendReference(dst, s[:end], inAttribute, strings.HasPrefix(s[end:], "="))
-		s = s[end:]
-	}
-}
-
-func appendReference(dst []byte, ref string, inAttribute, beforeEquals bool) []byte {
-	if r := commonReference(ref); r != 0 {
-		return utf8.AppendRune(dst, r)
-	}
-	decoded := html.UnescapeString(ref)
-	if inAttribute && !strings.HasPrefix(ref, "&#") {
-		// §13.2.5.73: "?a=1&copy=2" and "&notes" stay as they are.
-		last, _ := utf8.DecodeLastRuneInString(decoded)
-		partial := utf8.RuneCountInString(decoded) > 1 && last == rune(ref[len(ref)-1])
-		if partial || beforeEquals && !strings.HasSuffix(ref, ";") {
-			decoded = ref
-		}
-	}
-	return append(dst, decoded...)
-}
-
-// commonReference spares the references that make up most of those in use an allocation.
-func commonReference(ref string) rune {
-	switch ref {
-	case "&amp;":
-		return '&'
-	case "&nbsp;", "&#160;":
-		return '\u00a0'
-	case "&quot;":
-		return '"'
-	case "&lt;":
-		return '<'
-	case "&gt;":
-		return '>'
-	case "&#39;", "&#039;", "&#x27;":
-		return '\''
-	case "&rsquo;", "&#8217;":
-		return '’'
-	}
-	return 0
 }

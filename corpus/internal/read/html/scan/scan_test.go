@@ -27,10 +27,12 @@ func (l *tokenList) text(s string) {
 }
 
 func (l *tokenList) start(name string, attrs []html.Attribute) {
-	token, seen := "start "+name, map[string]bool{}
+	token := "start " + name
+	seen := map[string]bool{}
 	for _, attr := range attrs {
 		if !seen[attr.Key] {
-			token, seen[attr.Key] = token+fmt.Sprintf(" %s=%q", attr.Key, attr.Val), true
+			seen[attr.Key] = true
+			token += fmt.Sprintf(" %s=%q", attr.Key, attr.Val)
 		}
 	}
 	*l = append(*l, token)
@@ -39,7 +41,7 @@ func (l *tokenList) start(name string, attrs []html.Attribute) {
 func lowerASCII(s string) string {
 	return strings.Map(func(r rune) rune {
 		if 'A' <= r && r <= 'Z' {
-			return r | 0x20
+			return r | caseBit
 		}
 		return r
 	}, s)
@@ -61,7 +63,8 @@ func ourTokens(src string) (tokens tokenList) {
 				value, _ := Lookup(s.Rest.In(src), key)
 				attrs = append(attrs, html.Attribute{Key: key, Val: Value(value)})
 			}
-			if tokens.start(name, attrs); slices.Contains(rawNames, name) {
+			tokens.start(name, attrs)
+			if slices.Contains(rawNames, name) {
 				tokens.text(s.RawText(name).In(src))
 			}
 		}
@@ -69,8 +72,9 @@ func ourTokens(src string) (tokens tokenList) {
 	return tokens
 }
 
-func theirTokens(src string) (tokens tokenList) {
-	z, inRaw := html.NewTokenizer(strings.NewReader(src)), false
+func xNetTokens(src string) (tokens tokenList) {
+	z := html.NewTokenizer(strings.NewReader(src))
+	inRaw := false
 	for kind := z.Next(); kind != html.ErrorToken; kind = z.Next() {
 		raw := string(z.Raw())
 		token := z.Token()
@@ -81,10 +85,12 @@ func theirTokens(src string) (tokens tokenList) {
 			}
 			tokens.text(raw)
 		case html.EndTagToken:
-			tokens, inRaw = append(tokens, "end "+token.Data), false
+			tokens = append(tokens, "end "+token.Data)
+			inRaw = false
 		case html.StartTagToken, html.SelfClosingTagToken:
 			tokens.start(token.Data, token.Attr)
-			if inRaw = slices.Contains(rawNames, token.Data); !inRaw {
+			inRaw = slices.Contains(rawNames, token.Data)
+			if !inRaw {
 				z.NextIsNotRawText()
 			}
 		}
@@ -96,7 +102,7 @@ func expectSameTokens(t *testing.T, src string) {
 	t.Helper()
 	// Line ends and NUL are the walker's business, not the scanner's.
 	src = strings.NewReplacer("\r", "", "\x00", "").Replace(strings.ToValidUTF8(src, "?"))
-	if ours, theirs := ourTokens(src), theirTokens(src); !slices.Equal(ours, theirs) {
+	if ours, theirs := ourTokens(src), xNetTokens(src); !slices.Equal(ours, theirs) {
 		t.Fatalf("%q:\n got %q\nwant %q", src, ours, theirs)
 	}
 }
@@ -126,7 +132,7 @@ func FuzzScan(f *testing.F) {
 	f.Add(strings.Join(fragments, ""))
 	f.Add(`<script><!-- <script> </script> --></script><a href=x/ b = 'c'd>&lt;`)
 	f.Fuzz(func(t *testing.T, src string) {
-		ourTokens(src)
+		ourTokens(src) // must not panic, wherever the source ends
 		expectSameTokens(t, src+" ")
 	})
 }
@@ -150,7 +156,8 @@ func BenchmarkScan(b *testing.B) {
 		b.SetBytes(int64(len(src)))
 		var s Scanner
 		for b.Loop() {
-			for s.Reset(src); s.Next() != EOF; {
+			s.Reset(src)
+			for s.Next() != EOF {
 				continue
 			}
 		}
@@ -158,7 +165,8 @@ func BenchmarkScan(b *testing.B) {
 	b.Run("x-net-html", func(b *testing.B) {
 		b.SetBytes(int64(len(src)))
 		for b.Loop() {
-			for z := html.NewTokenizer(strings.NewReader(src)); z.Next() != html.ErrorToken; {
+			z := html.NewTokenizer(strings.NewReader(src))
+			for z.Next() != html.ErrorToken {
 				continue
 			}
 		}
