@@ -4,46 +4,55 @@ import "strings"
 
 // writeFormula writes one notation of a formula: its TeX source if the page has it.
 func (b *blockBuilder) writeFormula(node int32) {
-	if b.Nodes[node].Tag == Script && b.formula == int32(len(b.text)) {
+	isScript := b.Nodes[node].Tag == Script
+	if isScript && b.followsFormula() {
 		return // the source of the formula just written
 	}
 	if b.Attr(node, "display") == "block" {
-		b.widen(wordGap)
+		b.widenGap(spaceGap)
 	}
-	if b.writeVerbatim(node, b.formulaText(node)); b.Nodes[node].Tag != Script {
-		b.formula = int32(len(b.text))
+	b.writeVerbatim(node, b.formulaText(node))
+	if !isScript {
+		b.formulaEnd = b.position()
 	}
 }
 
+// followsFormula reports whether the text ends in a formula, of which a script or an image that comes next is a copy.
+func (b *blockBuilder) followsFormula() bool { return b.formulaEnd == b.position() }
+
+// writeVerbatim writes text as if it were inline code.
 func (b *blockBuilder) writeVerbatim(node int32, text string) {
-	f := b.top()
-	inCode := f.code
+	f := b.current()
+	wasCode := f.code
 	f.code = true
 	b.write(node, text)
-	if f.code = inCode; !inCode {
+	f.code = wasCode
+	if !wasCode {
 		b.endCode()
 	}
 }
 
-func (b *blockBuilder) formulaText(node int32) string {
+// formulaText returns the first that a formula has of a TeX annotation, alttext, MathML and plain text.
+func (p *Page) formulaText(node int32) string {
 	math := int32(0)
-	for i := node; i < b.Nodes[node].End; i++ {
-		switch tag := b.Nodes[i].Tag; {
+	for i := node; i < p.Nodes[node].End; i++ {
+		switch tag := p.Nodes[i].Tag; {
 		case tag == Math && math == 0:
 			math = i
-		case tag == Annotation && strings.Contains(b.Attr(i, "encoding"), "tex"):
-			return plainTeX(b.Text(i))
+		case tag == Annotation && strings.Contains(p.Attr(i, "encoding"), "tex"):
+			return plainTeX(p.Text(i))
 		}
 	}
 	if math == 0 {
-		return b.Text(node)
+		return p.Text(node)
 	}
-	if tex := b.Attr(math, "alttext"); tex != "" {
+	if tex := p.Attr(math, "alttext"); tex != "" {
 		return plainTeX(tex)
 	}
-	return string(b.appendMathML(nil, math, 0))
+	return string(p.appendMathML(nil, math, 0))
 }
 
+// plainTeX removes the style command that is wrapped around a whole formula.
 func plainTeX(tex string) string {
 	for _, wrapper := range []string{`{\displaystyle `, `{\textstyle `} {
 		if inner, ok := strings.CutPrefix(tex, wrapper); ok {
@@ -53,40 +62,47 @@ func plainTeX(tex string) string {
 	return tex
 }
 
-const maxMathDepth = 32
+const (
+	maxMathDepth        = 32 // deeper MathML is written as plain text
+	maxBareOperandNodes = 3  // a larger operand is put in parentheses
+)
 
-// appendMathML writes MathML on one line, with the signs that its layout stands for.
-func (b *blockBuilder) appendMathML(dst []byte, node int32, depth int) []byte {
-	n := &b.Nodes[node]
+// appendMathML writes MathML on one line, with the operators that its layout stands for.
+func (p *Page) appendMathML(dst []byte, node int32, depth int) []byte {
+	n := &p.Nodes[node]
 	if n.Tag == Text || depth == maxMathDepth {
-		return append(dst, b.Text(node)...)
+		return append(dst, p.Text(node)...)
 	}
-	signs := "" // that come before the second and third child
+	operators := "" // that come before the second and third child
 	switch n.Tag {
 	case Annotation, AnnotationXML:
 		return dst
 	case Msup:
-		signs = "^"
+		operators = "^"
 	case Msub:
-		signs = "_"
+		operators = "_"
 	case Msubsup:
-		signs = "_^"
+		operators = "_^"
 	case Mfrac:
-		signs = "/"
+		operators = "/"
 	case Msqrt:
 		dst = append(dst, "√("...)
 	case Mtr, Mtd:
 		dst = append(dst, ' ')
 	}
-	for child, place := node+1, 0; child < n.End; child, place = b.Nodes[child].End, place+1 {
-		if 0 < place && place <= len(signs) {
-			dst = append(dst, signs[place-1])
+	index := 0
+	for child := node + 1; child < n.End; child = p.Nodes[child].End {
+		if 0 < index && index <= len(operators) {
+			dst = append(dst, operators[index-1])
 		}
-		if signs != "" && b.Nodes[child].End-child > 3 {
-			dst = append(b.appendMathML(append(dst, '('), child, depth+1), ')')
+		if operators != "" && p.nodeCount(child) > maxBareOperandNodes {
+			dst = append(dst, '(')
+			dst = p.appendMathML(dst, child, depth+1)
+			dst = append(dst, ')')
 		} else {
-			dst = b.appendMathML(dst, child, depth+1)
+			dst = p.appendMathML(dst, child, depth+1)
 		}
+		index++
 	}
 	if n.Tag == Msqrt {
 		dst = append(dst, ')')

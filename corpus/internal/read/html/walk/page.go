@@ -1,16 +1,7 @@
-// Package walk reads any HTML, however broken or deep, in linear time, into a
-// flat tree of nodes and the blocks of text that a reader would see.
-//
-// Word boundaries, hidden text, code and formulas are settled here, once, and
-// the extractors differ only in which blocks they choose. The tree is our own
-// because html.Parse refuses deep pages, is super-linear on some broken ones,
-// and alone costs more than all of the fast extractor.
 package walk
 
 import (
 	"iter"
-	"strings"
-	"unsafe"
 
 	"textmill/corpus/internal/read/html/scan"
 )
@@ -61,26 +52,29 @@ type Node struct {
 	id   scan.Span
 }
 
+// has reports whether the node has any of the flags.
+func (n *Node) has(flags Flags) bool { return n.Flags&flags != 0 }
+
 // Flags are facts about a node.
 type Flags uint16
 
 const (
-	Hidden      Flags = 1 << iota // no reader sees it, so no block holds its text
-	Folded                        // hidden at first, but read: a tab, an accordion, a page that a script reveals
-	InLink                        // a link, or inside one
-	AriaHidden                    // has aria-hidden="true"
-	HasRole                       // has a role attribute
-	HasItem                       // has an itemprop or itemtype attribute
-	SpaceBefore                   // white space comes just before it
-	spaceAtEnd                    // white space ends its content
-	lineBefore                    // the white space before it holds a line break
-	styledBlock                   // an inline element that is displayed as a block
-	unseen                        // hidden in a way that no click undoes
-	isFormula                     // holds one formula, perhaps in several notations
-	holdsBlock                    // has a block element inside
-	holdsMath                     // has a math element inside
-	raised                        // styled as a superscript
-	shrunk                        // styled with letters of no size
+	Hidden        Flags = 1 << iota // no reader sees it, so no block holds its text
+	Folded                          // hidden at first, but read: a tab, an accordion, a page that a script reveals
+	InLink                          // a link, or inside one
+	AriaHidden                      // has aria-hidden="true"
+	HasRole                         // has a role attribute
+	HasItem                         // has an itemprop or itemtype attribute
+	SpaceBefore                     // white space comes just before it
+	spaceAtEnd                      // white space ends its content
+	newlineBefore                   // the white space before it starts with a line break
+	styledBlock                     // an inline element that is displayed as a block
+	alwaysHidden                    // hidden in a way that no click undoes
+	isFormula                       // holds one formula, perhaps in several notations
+	holdsBlock                      // has a block element inside
+	holdsMath                       // has a math element inside
+	styledSuper                     // styled as a superscript
+	zeroFontSize                    // styled with font-size: 0
 )
 
 // A Block is a paragraph, heading, list item, table cell or other run of text between block elements.
@@ -94,7 +88,8 @@ type Block struct {
 	Links       int32 // links that start in it
 	Code        bool  // preformatted: its white space is as written
 
-	text, verbatim scan.Span
+	text     scan.Span // of Page.text
+	verbatim scan.Span // of Page.verbatim
 }
 
 // Size returns the length of the block's text in bytes.
@@ -108,7 +103,8 @@ func (p *Page) Parts(b *Block) iter.Seq2[string, bool] {
 	return func(yield func(string, bool) bool) {
 		at := b.text.From
 		for _, part := range p.verbatim[b.verbatim.From:b.verbatim.To] {
-			if !yield(p.textAt(scan.Span{From: at, To: part.From}), false) || !yield(p.textAt(part), true) {
+			prose := scan.Span{From: at, To: part.From}
+			if !yield(p.textAt(prose), false) || !yield(p.textAt(part), true) {
 				return
 			}
 			at = part.To
@@ -117,24 +113,21 @@ func (p *Page) Parts(b *Block) iter.Seq2[string, bool] {
 	}
 }
 
-func (p *Page) textAt(s scan.Span) string { return view(p.text[s.From:s.To]) }
-
-// view reads bytes as a string without copying them.
-func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+func (p *Page) textAt(s scan.Span) string { return asString(p.text[s.From:s.To]) }
 
 // Attr returns the decoded value of an element's attribute, or "". The name is in lower case.
 func (p *Page) Attr(node int32, name string) string {
-	value, _ := p.lookup(node, name)
+	value, _ := p.rawAttr(node, name)
 	return scan.Value(value)
 }
 
 // HasAttr reports whether an element has an attribute, even an empty one.
 func (p *Page) HasAttr(node int32, name string) bool {
-	_, ok := p.lookup(node, name)
+	_, ok := p.rawAttr(node, name)
 	return ok
 }
 
-func (p *Page) lookup(node int32, name string) (string, bool) {
+func (p *Page) rawAttr(node int32, name string) (string, bool) {
 	if p.Nodes[node].Tag == Text {
 		return "", false
 	}
@@ -159,51 +152,47 @@ func (p *Page) Text(node int32) string {
 	var text []byte
 	for i := node; i < p.Nodes[node].End; i++ {
 		n := &p.Nodes[i]
-		parted := n.Tag == Br || n.Tag.is(block) || i > node && p.Nodes[p.Nodes[i-1].Parent].End == i && p.endsInSpace(p.Nodes[i-1].Parent)
-		if parted || n.Flags&SpaceBefore != 0 {
+		startsWord := n.has(SpaceBefore) || n.Tag == Br || n.Tag.is(block)
+		if startsWord || (i > node && p.followsEndOfWord(i)) {
 			text = append(text, ' ')
 		}
 		switch {
 		case n.Tag == Text:
 			text = scan.AppendText(text, p.Source(i))
-		case i > node && n.Flags&Hidden != 0:
+		case i > node && n.has(Hidden):
 			i = n.End - 1
 		}
 	}
 	return singleSpaced(text)
 }
 
-func (p *Page) endsInSpace(node int32) bool {
-	return p.Nodes[node].Tag.is(block) || p.Nodes[node].Flags&spaceAtEnd != 0
+// followsEndOfWord reports whether a node comes right after a block element, or one that ends in white space.
+func (p *Page) followsEndOfWord(node int32) bool {
+	before := &p.Nodes[p.Nodes[node-1].Parent]
+	return before.End == node && (before.Tag.is(block) || before.has(spaceAtEnd))
 }
 
-func singleSpaced(text []byte) string { return strings.Join(strings.Fields(string(text)), " ") }
+// sourceEndsInSpace reports whether the last byte of a node's Source is white space.
+func (p *Page) sourceEndsInSpace(node int32) bool {
+	source := p.Source(node)
+	return source != "" && scan.IsSpace(source[len(source)-1])
+}
 
-// roomy doubles a full slice. The small steps of append would leave four times its size as garbage.
-func roomy[T any](s []T) []T {
-	if len(s) < cap(s) {
-		return s
+// nodeCount returns the number of nodes that a node is made of, itself included.
+func (p *Page) nodeCount(node int32) int32 { return p.Nodes[node].End - node }
+
+// hasOneDescendant reports whether an element holds a single node, as it does if it has nothing but text.
+func (p *Page) hasOneDescendant(node int32) bool { return p.nodeCount(node) == 2 }
+
+// previousSibling returns the node before one in its parent, or 0.
+func (p *Page) previousSibling(node int32) int32 {
+	parent := p.Nodes[node].Parent
+	before := node - 1
+	if before == parent {
+		return 0
 	}
-	return append(make([]T, 0, 2*len(s)+64), s...)
-}
-
-// A Walker walks one page after another, and reuses its memory. Its zero value is ready.
-type Walker struct {
-	page   Page
-	tree   treeBuilder
-	sight  sight
-	blocks blockBuilder
-}
-
-// Walk reads a page in UTF-8. The result refers to html, which must not change while it is in use.
-func (w *Walker) Walk(html []byte) *Page {
-	p := &w.page
-	*p = Page{
-		src: view(html), Nodes: p.Nodes[:0], Blocks: p.Blocks[:0], Classes: p.Classes[:0], Metas: p.Metas[:0],
-		Links: p.Links[:0], JSONLD: p.JSONLD[:0], text: p.text[:0], verbatim: p.verbatim[:0],
+	for p.Nodes[before].Parent != parent {
+		before = p.Nodes[before].Parent
 	}
-	w.tree.build(p)
-	w.sight.settle(p, w.tree.styles)
-	w.blocks.build(p)
-	return p
+	return before
 }

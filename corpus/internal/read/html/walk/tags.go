@@ -1,10 +1,6 @@
 package walk
 
-import (
-	"sync"
-
-	"textmill/corpus/internal/read/html/scan"
-)
+import "textmill/corpus/internal/read/html/scan"
 
 // A Tag is a kind of node. Elements that are not named here share the tags from
 // firstCustom up, by a hash of their name.
@@ -140,6 +136,30 @@ const (
 	firstCustom Tag = 128
 )
 
+// tagNames has the name of every Tag above.
+var tagNames = [256]string{
+	Text: "#text", HTML: "html", Head: "head", Body: "body", A: "a", Abbr: "abbr", Address: "address",
+	Annotation: "annotation", Area: "area", Article: "article", Aside: "aside", Audio: "audio", B: "b", Base: "base",
+	Bdi: "bdi", Big: "big", Blockquote: "blockquote", Br: "br", Button: "button", Canvas: "canvas",
+	Caption: "caption", Center: "center", Cite: "cite", Code: "code", Col: "col", Datalist: "datalist", Dd: "dd",
+	Del: "del", Details: "details", Dialog: "dialog", Div: "div", Dl: "dl", Dt: "dt", Em: "em", Embed: "embed",
+	Fieldset: "fieldset", Figcaption: "figcaption", Figure: "figure", Font: "font", Footer: "footer", Form: "form",
+	Frame: "frame", H1: "h1", H2: "h2", H3: "h3", H4: "h4", H5: "h5", H6: "h6", Header: "header", Hgroup: "hgroup",
+	Hr: "hr", I: "i", Iframe: "iframe", Img: "img", Input: "input", Kbd: "kbd", Label: "label", Legend: "legend",
+	Li: "li", Link: "link", Main: "main", Math: "math", Menu: "menu", Meta: "meta", Nav: "nav", Nobr: "nobr",
+	Noembed: "noembed", Noframes: "noframes", Noscript: "noscript", Object: "object", Ol: "ol", Option: "option",
+	P: "p", Param: "param", Picture: "picture", Pre: "pre", Q: "q", Rb: "rb", Rp: "rp", Rt: "rt", Rtc: "rtc",
+	Ruby: "ruby", S: "s", Samp: "samp", Script: "script", Section: "section", Select: "select", Small: "small",
+	Source: "source", Span: "span", Strike: "strike", Strong: "strong", Style: "style", Sub: "sub",
+	Summary: "summary", Sup: "sup", SVG: "svg", Table: "table", Tbody: "tbody", Td: "td", Template: "template",
+	Textarea: "textarea", Tfoot: "tfoot", Th: "th", Thead: "thead", Time: "time", Title: "title", Tr: "tr",
+	Track: "track", Tt: "tt", U: "u", Ul: "ul", Video: "video", Wbr: "wbr", Xmp: "xmp",
+
+	AnnotationXML: "annotation-xml", Mfrac: "mfrac", Msqrt: "msqrt", Msub: "msub", Msubsup: "msubsup", Msup: "msup",
+	Mtd: "mtd", Mtr: "mtr",
+}
+
+// traits say how an element is parsed and laid out. Sections are those of the HTML standard.
 type traits uint16
 
 const (
@@ -150,142 +170,45 @@ const (
 	closesP                       // its start tag ends an open paragraph
 	void                          // has no content
 	raw                           // its content is not markup
-	unread                        // its content is not part of the running text
-	code                          // inline code
+	notText                       // its content is not part of the running text
+	inlineCode                    // its content is code within a line
 )
 
-var tags = [256]struct {
-	name   string
-	traits traits
-}{
-	Text:       {"#text", 0},
-	HTML:       {"html", block | special | scope},
-	Head:       {"head", 0},
-	Body:       {"body", block | special},
-	A:          {"a", formatting},
-	Abbr:       {"abbr", 0},
-	Address:    {"address", block | special | closesP},
-	Annotation: {"annotation", 0},
-	Area:       {"area", void},
-	Article:    {"article", block | special | closesP},
-	Aside:      {"aside", block | special | closesP},
-	Audio:      {"audio", unread},
-	B:          {"b", formatting},
-	Base:       {"base", void},
-	Bdi:        {"bdi", 0},
-	Big:        {"big", formatting},
-	Blockquote: {"blockquote", block | special | closesP},
-	Br:         {"br", void},
-	Button:     {"button", special},
-	Canvas:     {"canvas", unread},
-	Caption:    {"caption", block | special | scope},
-	Center:     {"center", block | special | closesP},
-	Cite:       {"cite", 0},
-	Code:       {"code", formatting | code},
-	Col:        {"col", void},
-	Datalist:   {"datalist", unread},
-	Dd:         {"dd", block | special | closesP},
-	Del:        {"del", 0},
-	Details:    {"details", block | special | closesP},
-	Dialog:     {"dialog", block | special | closesP},
-	Div:        {"div", block | special | closesP},
-	Dl:         {"dl", block | special | closesP},
-	Dt:         {"dt", block | special | closesP},
-	Em:         {"em", formatting},
-	Embed:      {"embed", void},
-	Fieldset:   {"fieldset", block | special | closesP},
-	Figcaption: {"figcaption", block | special | closesP},
-	Figure:     {"figure", block | special | closesP},
-	Font:       {"font", formatting},
-	Footer:     {"footer", block | special | closesP},
-	Form:       {"form", block | special | closesP},
-	Frame:      {"frame", void},
-	H1:         {"h1", block | special | closesP},
-	H2:         {"h2", block | special | closesP},
-	H3:         {"h3", block | special | closesP},
-	H4:         {"h4", block | special | closesP},
-	H5:         {"h5", block | special | closesP},
-	H6:         {"h6", block | special | closesP},
-	Header:     {"header", block | special | closesP},
-	Hgroup:     {"hgroup", block | special | closesP},
-	Hr:         {"hr", block | void | closesP},
-	I:          {"i", formatting},
-	Iframe:     {"iframe", raw},
-	Img:        {"img", void},
-	Input:      {"input", void},
-	Kbd:        {"kbd", code},
-	Label:      {"label", 0},
-	Legend:     {"legend", block},
-	Li:         {"li", block | special | closesP},
-	Link:       {"link", void},
-	Main:       {"main", block | special | closesP},
-	Math:       {"math", 0},
-	Menu:       {"menu", block | special | closesP},
-	Meta:       {"meta", void},
-	Nav:        {"nav", block | special | closesP},
-	Nobr:       {"nobr", formatting},
-	Noembed:    {"noembed", raw},
-	Noframes:   {"noframes", 0},
-	Noscript:   {"noscript", 0},
-	Object:     {"object", special | scope},
-	Ol:         {"ol", block | special | closesP},
-	Option:     {"option", unread},
-	P:          {"p", block | special | closesP},
-	Param:      {"param", void},
-	Picture:    {"picture", 0},
-	Pre:        {"pre", block | special | closesP},
-	Q:          {"q", 0},
-	Rb:         {"rb", 0},
-	Rp:         {"rp", unread},
-	Rt:         {"rt", unread},
-	Rtc:        {"rtc", unread},
-	Ruby:       {"ruby", 0},
-	S:          {"s", formatting},
-	Samp:       {"samp", code},
-	Script:     {"script", raw},
-	Section:    {"section", block | special | closesP},
-	Select:     {"select", special | unread},
-	Small:      {"small", formatting},
-	Source:     {"source", void},
-	Span:       {"span", 0},
-	Strike:     {"strike", formatting},
-	Strong:     {"strong", formatting},
-	Style:      {"style", raw},
-	Sub:        {"sub", 0},
-	Summary:    {"summary", block | special | closesP},
-	Sup:        {"sup", 0},
-	SVG:        {"svg", 0},
-	Table:      {"table", block | special | closesP | scope},
-	Tbody:      {"tbody", block | special},
-	Td:         {"td", block | special | scope},
-	Template:   {"template", special | scope},
-	Textarea:   {"textarea", raw},
-	Tfoot:      {"tfoot", block | special},
-	Th:         {"th", block | special | scope},
-	Thead:      {"thead", block | special},
-	Time:       {"time", 0},
-	Title:      {"title", raw},
-	Tr:         {"tr", block | special},
-	Track:      {"track", void},
-	Tt:         {"tt", formatting | code},
-	U:          {"u", formatting},
-	Ul:         {"ul", block | special | closesP},
-	Video:      {"video", unread},
-	Wbr:        {"wbr", void},
-	Xmp:        {"xmp", block | special | closesP},
+var tagTraits = traitsByTag(map[traits][]Tag{
+	block: {
+		HTML, Body, Address, Article, Aside, Blockquote, Caption, Center, Dd, Details, Dialog, Div, Dl, Dt, Fieldset,
+		Figcaption, Figure, Footer, Form, H1, H2, H3, H4, H5, H6, Header, Hgroup, Hr, Legend, Li, Main, Menu, Nav, Ol, P,
+		Pre, Section, Summary, Table, Tbody, Td, Tfoot, Th, Thead, Tr, Ul, Xmp,
+	},
+	special: {
+		HTML, Body, Address, Article, Aside, Blockquote, Button, Caption, Center, Dd, Details, Dialog, Div, Dl, Dt,
+		Fieldset, Figcaption, Figure, Footer, Form, H1, H2, H3, H4, H5, H6, Header, Hgroup, Li, Main, Menu, Nav, Object,
+		Ol, P, Pre, Section, Select, Summary, Table, Tbody, Td, Template, Tfoot, Th, Thead, Tr, Ul, Xmp,
+	},
+	scope:      {HTML, Caption, Object, Table, Td, Template, Th},
+	formatting: {A, B, Big, Code, Em, Font, I, Nobr, S, Small, Strike, Strong, Tt, U},
+	closesP: {
+		Address, Article, Aside, Blockquote, Center, Dd, Details, Dialog, Div, Dl, Dt, Fieldset, Figcaption, Figure,
+		Footer, Form, H1, H2, H3, H4, H5, H6, Header, Hgroup, Hr, Li, Main, Menu, Nav, Ol, P, Pre, Section, Summary,
+		Table, Ul, Xmp,
+	},
+	void:       {Area, Base, Br, Col, Embed, Frame, Hr, Img, Input, Link, Meta, Param, Source, Track, Wbr},
+	raw:        {Iframe, Noembed, Script, Style, Textarea, Title},
+	notText:    {Audio, Canvas, Datalist, Option, Rp, Rt, Rtc, Select, Video},
+	inlineCode: {Code, Kbd, Samp, Tt},
+})
 
-	AnnotationXML: {"annotation-xml", 0},
-	Mfrac:         {"mfrac", 0},
-	Msqrt:         {"msqrt", 0},
-	Msub:          {"msub", 0},
-	Msubsup:       {"msubsup", 0},
-	Msup:          {"msup", 0},
-	Mtd:           {"mtd", 0},
-	Mtr:           {"mtr", 0},
+func traitsByTag(tagsByTrait map[traits][]Tag) (table [256]traits) {
+	for trait, tags := range tagsByTrait {
+		for _, tag := range tags {
+			table[tag] |= trait
+		}
+	}
+	return table
 }
 
 // String returns the element's name, or "" for one that has no tag of its own.
-func (t Tag) String() string { return tags[t].name }
+func (t Tag) String() string { return tagNames[t] }
 
 // IsHeading reports whether t is one of H1 to H6.
 func (t Tag) IsHeading() bool { return H1 <= t && t <= H6 }
@@ -293,37 +216,43 @@ func (t Tag) IsHeading() bool { return H1 <= t && t <= H6 }
 // IsBlock reports whether t starts and ends a block of text.
 func (t Tag) IsBlock() bool { return t.is(block) }
 
-func (t Tag) is(wanted traits) bool { return tags[t].traits&wanted != 0 }
+func (t Tag) is(wanted traits) bool { return tagTraits[t]&wanted != 0 }
 
-// A tagTable finds tags by name, with open addressing.
-type tagTable [1024]Tag
+const (
+	tagHashBits = 10
+	tagSlots    = 1 << tagHashBits
+)
 
-var tagsByName = sync.OnceValue(func() *tagTable {
-	table := new(tagTable)
-	for tag := HTML; tags[tag].name != ""; tag++ {
-		slot := hashName(tags[tag].name)
+// tagsByHash is a hash table with open addressing, in which Text marks a free slot.
+// Unlike a map, it finds a name in any case without copying it.
+var tagsByHash = func() (table [tagSlots]Tag) {
+	for tag := HTML; tagNames[tag] != ""; tag++ {
+		slot := hashTagName(tagNames[tag])
 		for table[slot] != Text {
-			slot = (slot + 1) % uint32(len(table))
+			slot = (slot + 1) % tagSlots
 		}
 		table[slot] = tag
 	}
 	return table
-})
+}()
 
-func (t *tagTable) lookup(name string) Tag {
-	hash := hashName(name)
-	for slot := hash; t[slot] != Text; slot = (slot + 1) % uint32(len(t)) {
-		if scan.Is(name, tags[t[slot]].name) {
-			return t[slot]
+// tagNamed returns the tag of an element's name, which may be in any case.
+func tagNamed(name string) Tag {
+	hash := hashTagName(name)
+	for slot := hash; tagsByHash[slot] != Text; slot = (slot + 1) % tagSlots {
+		if tag := tagsByHash[slot]; scan.Is(name, tagNames[tag]) {
+			return tag
 		}
 	}
 	return firstCustom | Tag(hash)
 }
 
-func hashName(name string) uint32 {
+// hashTagName is a multiplicative hash that ignores the case of ASCII letters.
+func hashTagName(name string) uint32 {
+	const caseBit, multiplier = 0x20, 0x9e3779b1
 	var hash uint32
 	for i := range len(name) {
-		hash = (hash + uint32(name[i]|0x20)) * 0x9e3779b1
+		hash = (hash + uint32(name[i]|caseBit)) * multiplier
 	}
-	return hash >> 22
+	return hash >> (32 - tagHashBits)
 }

@@ -2,7 +2,6 @@ package walk
 
 import (
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -79,19 +78,26 @@ func TestBrokenMarkup(t *testing.T) {
 
 func TestHiddenText(t *testing.T) {
 	expectBlocks(t, `<p>a<i hidden>no</i><i style="DISPLAY : none!important">no</i><i style="visibility:hidden">no</i>.`, "a.")
-	expectBlocks(t, `<p>a<i class="x sr-only">no</i><i class="screen-reader-text">no</i><i style="position:absolute;left:-9999px">no</i>`, "a")
+	expectBlocks(t, `<p>a<i class="x sr-only">no</i><i class="screen-reader-text">no</i><i style="position:absolute;left:-9999px">no</i>`,
+		"a")
 	expectBlocks(t, `<div style="font-size:0"><b>a</b></div><i style="font-size:0">no</i><dialog>no</dialog><dialog open>b</dialog>`, "a¦b")
 	expectBlocks(t, `<div>a <div hidden>no</div>b</div><template><p>no</template><textarea>no</textarea>`, "a b")
 	expectBlocks(t, `<p>a<span hidden> <b>no</b> </span>, b`, "a, b")
 	expectBlocks(t, `<p>a <b>keel<i role=tooltip>no</i></b> or <i role=tooltip>fin</i>`, "a keel or fin")
 	expectBlocks(t, `<style>.a{DISPLAY: none}</style><p class=a>no<p>b`, "b")
-	expectBlocks(t, `<p><a href=x>a<span> (opens in a new tab)</span></a><i class=usa-sr-only>no</i><i class=Link_srOnly__1>no</i><i class=hide>no</i> <i class=not-sr-only>b</i>`, "a b")
+	expectBlocks(t, `<p><a href=x>a<span> (opens in a new tab)</span></a><i class=usa-sr-only>no</i>`+
+		`<i class=Link_srOnly__1>no</i><i class=hide>no</i> <i class=not-sr-only>b</i>`, "a b")
 	expectBlocks(t, `<p><span aria-hidden="true">shown</span>`, "shown")
-	expectBlocks(t, `<style>/* x */ .a, #b,p.c ,.d > .e{color:red; display: none}</style><p class="a">no<p id=b>no<p class=c>no<div class="c d">a<p class=e>no</div><p class=e>b`, "a¦b")
-	expectBlocks(t, `<style>.q{position:absolute;clip:rect(0 0 0 0)}.v{visibility:hidden}</style><p>a<i class=q>no</i><i class=v>no</i>`, "a")
-	expectBlocks(t, `<style>@media print{.a{display:none}}.b{display:none}@media(min-width:9em){.b{display:block}}.c{display:none}</style><p class=a>a<p class=b>b<p class=c>no`, "a¦b")
-	expectBlocks(t, `<style media=print>.a{display:none}</style><p class=a>a<p class="hidden md:block">b<p class="d-none d-lg-flex">c<p class=hidden>no`, "a¦b¦c")
-	expectBlocks(t, `<p>a<div role=tabpanel hidden>b</div><div><button>Is it seaworthy?</button><div hidden>c</div></div>`, "a¦b¦Is it seaworthy?¦c")
+	expectBlocks(t, `<style>/* x */ .a, #b,p.c ,.d > .e{color:red; display: none}</style>`+
+		`<p class="a">no<p id=b>no<p class=c>no<div class="c d">a<p class=e>no</div><p class=e>b`, "a¦b")
+	expectBlocks(t, `<style>.q{position:absolute;clip:rect(0 0 0 0)}.v{visibility:hidden}</style><p>a<i class=q>no</i><i class=v>no</i>`,
+		"a")
+	expectBlocks(t, `<style>@media print{.a{display:none}}.b{display:none}@media(min-width:9em){.b{display:block}}.c{display:none}</style>`+
+		`<p class=a>a<p class=b>b<p class=c>no`, "a¦b")
+	expectBlocks(t, `<style media=print>.a{display:none}</style>`+
+		`<p class=a>a<p class="hidden md:block">b<p class="d-none d-lg-flex">c<p class=hidden>no`, "a¦b¦c")
+	expectBlocks(t, `<p>a<div role=tabpanel hidden>b</div><div><button>Is it seaworthy?</button><div hidden>c</div></div>`,
+		"a¦b¦Is it seaworthy?¦c")
 	expectBlocks(t, "<p><ruby>船<rp>(</rp><rt>ふね<rp>)</ruby>が<ruby><rb>港<rt>みなと</ruby>に", "船が港に")
 
 	long := strings.Repeat("tide ", 40) + "turns"
@@ -116,31 +122,61 @@ func TestCode(t *testing.T) {
 
 func TestMarksAndFormulas(t *testing.T) {
 	expectBlocks(t, "<p>3<sup>4</sup>, 10<sup>−3</sup>, x<sup>n+1</sup>, m<sup>2</sup>", "3^4, 10^−3, x^(n+1), m^2")
-	expectBlocks(t, "<p>the 4<sup>th</sup> Acme<sup>®</sup> H<sub>2</sub>O 101<sub>2</sub> $9.<sup>99</sup>", "the 4th Acme® H2O 101_2 $9.99")
-	expectBlocks(t, `<p>a<sup><a href="#f">3</a></sup> b <sup>[note 2]</sup>. c.<sup>4</sup> d<a href="#fn1"><sup>1</sup></a> in 1850.<sup>7</sup>`, "a b. c. d in 1850.")
+	expectBlocks(t, "<p>the 4<sup>th</sup> Acme<sup>®</sup> H<sub>2</sub>O 101<sub>2</sub> $9.<sup>99</sup>",
+		"the 4th Acme® H2O 101_2 $9.99")
+	expectBlocks(t, `<p>a<sup><a href="#f">3</a></sup> b <sup>[note 2]</sup>. c.<sup>4</sup> d`+
+		`<a href="#fn1"><sup>1</sup></a> in 1850.<sup>7</sup>`, "a b. c. d in 1850.")
 	expectBlocks(t, `<p>2<span style="vertical-align: super">8</span>`, "2^8")
 	expectBlocks(t, `<p>so <img class="latex" alt="a_1"> it is <img class="emoji" alt="⚓"><img alt="A boat">`, "so `a_1` it is ⚓")
 	expectBlocks(t, `<p>2<span class=superscript>8</span> or 1<sup>1</sup>&frasl;<sub>2</sub>`, "2^8 or 1 1⁄2")
-	expectBlocks(t, `<p>oak<a href=#n>7</a>, ash<a href=#_ftn1>[i]</a> elm<sup class=reference>: 45</sup>, step <a href=#s>2</a>, Fig.<a href=#fig3>3</a>`, "oak, ash elm, step 2, Fig.3")
+	expectBlocks(t, `<p>oak<a href=#n>7</a>, ash<a href=#_ftn1>[i]</a> elm<sup class=reference>: 45</sup>, step `+
+		`<a href=#s>2</a>, Fig.<a href=#fig3>3</a>`, "oak, ash elm, step 2, Fig.3")
 	expectBlocks(t, `<h2><a href="#rig">#</a> Rig</h2>`, "Rig")
 	expectBlocks(t, `<p>10 <sup>3</sup>, 10<sup>-</sup><sup>4</sup>, 2<sup>nde</sup>`, "10^3, 10^-4, 2nde")
 	expectBlocks(t, `<h2>Rig <a href="?action=edit">Edit</a></h2><h2>Hull<a href=#h>§</a></h2>`, "Rig¦Hull")
 	expectBlocks(t, `<h2>Rig<a href="#rig">¶</a></h2>`, "Rig")
-	expectBlocks(t, "<p>so <math><msup><mi>r</mi><mn>2</mn></msup><mo>=</mo><mfrac><mn>1</mn><mrow><mi>a</mi><mo>+</mo><mi>b</mi></mrow></mfrac></math>.", "so `r^2=1/(a+b)`.")
-	expectBlocks(t, `<p>so <span style="display:none"><math alttext="{\displaystyle a_{1}}"><mi>a</mi></math></span><img alt="a_1">.`, "so `a_{1}`.")
-	expectBlocks(t, `<p>so <mjx-container><mjx-math aria-hidden="true">k</mjx-math><mjx-assistive-mml><math><mi>k</mi></math></mjx-assistive-mml></mjx-container>.`, "so `k`.")
-	expectBlocks(t, `<p>so <span class="MathJax_Preview">k</span><span class="MathJax"><nobr>k</nobr><math><mi>k</mi></math></span><script type="math/tex">k</script>.`, "so `k`.")
+	expectBlocks(t, "<p>so <math><msup><mi>r</mi><mn>2</mn></msup><mo>=</mo><mfrac><mn>1</mn>"+
+		"<mrow><mi>a</mi><mo>+</mo><mi>b</mi></mrow></mfrac></math>.", "so `r^2=1/(a+b)`.")
+	expectBlocks(t, `<p>so <span style="display:none"><math alttext="{\displaystyle a_{1}}"><mi>a</mi></math></span><img alt="a_1">.`,
+		"so `a_{1}`.")
+	expectBlocks(t, `<p>so <mjx-container><mjx-math aria-hidden="true">k</mjx-math><mjx-assistive-mml>`+
+		`<math><mi>k</mi></math></mjx-assistive-mml></mjx-container>.`, "so `k`.")
+	expectBlocks(t, `<p>so <span class="MathJax_Preview">k</span><span class="MathJax"><nobr>k</nobr>`+
+		`<math><mi>k</mi></math></span><script type="math/tex">k</script>.`, "so `k`.")
 	expectBlocks(t, `<p>so <script type="math/tex">a<b</script>.`, "so `a<b`.")
 	expectBlocks(t, `<p>so <span><math><mi>k</mi></math></span><span aria-hidden="true">k</span>.`, "so `k`.")
 }
 
 func TestHeadAndAttributes(t *testing.T) {
-	p := walked(`<HTML LANG=fi><title> A &amp;
-		B</title><base href="/b/"><meta name=x content='1 &lt; 2'><link rel=next><script type="application/ld+json">{}</script><p ID=i class=c data-x>a <b>b</b><i hidden>c</i>`)
-	para := p.Blocks[0].Node
-	got := []string{p.Title, p.Base, p.Attr(Root, "lang"), p.Attr(p.Metas[0], "content"), p.Attr(p.Links[0], "rel"), p.JSONLD[0], p.ID(para), p.Class(para), p.Text(para)}
-	if want := []string{"A & B", "/b/", "fi", "1 < 2", "next", "{}", "i", "c", "a b"}; !slices.Equal(got, want) || !p.HasAttr(para, "data-x") {
-		t.Errorf("got %q, want %q", got, want)
+	p := walked("<HTML LANG=fi><title> A &amp;\n\t\tB</title>" +
+		`<base href="/b/"><meta name=x content='1 &lt; 2'><link rel=next><script type="application/ld+json">{}</script>` +
+		`<p ID=i class=c data-x>a <b>b</b><i hidden>c</i>`)
+	paragraph := p.Blocks[0].Node
+	for _, c := range []struct{ name, got, want string }{
+		{"title", p.Title, "A & B"},
+		{"base", p.Base, "/b/"},
+		{"lang", p.Attr(Root, "lang"), "fi"},
+		{"meta", p.Attr(p.Metas[0], "content"), "1 < 2"},
+		{"link", p.Attr(p.Links[0], "rel"), "next"},
+		{"JSON-LD", p.JSONLD[0], "{}"},
+		{"id", p.ID(paragraph), "i"},
+		{"class", p.Class(paragraph), "c"},
+		{"text", p.Text(paragraph), "a b"},
+	} {
+		if c.got != c.want {
+			t.Errorf("%s = %q, want %q", c.name, c.got, c.want)
+		}
+	}
+	if !p.HasAttr(paragraph, "data-x") {
+		t.Error("an attribute without a value is not found")
+	}
+}
+
+func TestEveryTagIsFoundByItsName(t *testing.T) {
+	for tag := HTML; tag <= Mtr; tag++ {
+		if got := tagNamed(strings.ToUpper(tag.String())); got != tag {
+			t.Errorf("tag %d, named %q, is found as %d", tag, tag, got)
+		}
 	}
 }
 
@@ -151,8 +187,8 @@ func TestMisnestedLinkEnds(t *testing.T) {
 	}
 }
 
-// expectSound checks what every user of a Page relies on.
-func expectSound(t *testing.T, w *Walker, html string) {
+// expectConsistent checks what every user of a Page relies on.
+func expectConsistent(t *testing.T, w *Walker, html string) {
 	t.Helper()
 	p := w.Walk([]byte(html))
 	for i := int32(1); int(i) < len(p.Nodes); i++ {
@@ -160,40 +196,51 @@ func expectSound(t *testing.T, w *Walker, html string) {
 			t.Fatalf("%q: node %d is not nested in its parent", html, i)
 		}
 	}
-	last := BodyNode
+	previousLast := BodyNode
 	for i := range p.Blocks {
-		b, whole := &p.Blocks[i], ""
-		for part := range p.Parts(b) {
-			whole += part
-		}
-		if b.First <= last || b.Last < b.First || !p.Contains(b.Inner, b.Last) || !p.Contains(b.Node, b.Inner) || p.Nodes[b.Inner].Tag == Text {
+		b := &p.Blocks[i]
+		inOrder := previousLast < b.First && b.First <= b.Last
+		nested := p.Contains(b.Node, b.Inner) && p.Contains(b.Inner, b.Last) && p.Nodes[b.Inner].Tag != Text
+		if !inOrder || !nested {
 			t.Fatalf("%q: block %d is out of place: %+v", html, i, *b)
 		}
-		if whole == "" || whole != p.BlockText(b) || int(b.LinkSize) > b.Size() || utf8.ValidString(html) && !utf8.ValidString(whole) {
-			t.Fatalf("%q: block %d has the text %q", html, i, whole)
+		previousLast = b.Last
+
+		text := ""
+		for part := range p.Parts(b) {
+			text += part
 		}
-		last = b.Last
+		brokeUTF8 := utf8.ValidString(html) && !utf8.ValidString(text)
+		if text == "" || text != p.BlockText(b) || int(b.LinkSize) > b.Size() || brokeUTF8 {
+			t.Fatalf("%q: block %d has the text %q", html, i, text)
+		}
 	}
 }
 
-func TestRandomMarkupGivesASoundPage(t *testing.T) {
-	names := strings.Fields("a b p div li ul table tr td pre code sup sub math msup svg button h1 h2 noscript select form br span rt script title img q")
-	attrs := []string{"", "", "", " href=#", " hidden", " class=katex", " type=math/tex", " class=dropcap", " class=cm-content", " style=white-space:pre", " style=display:inline", " class=latex alt=A", "/"}
+func TestRandomMarkupGivesAConsistentPage(t *testing.T) {
+	names := strings.Fields(`a b p div li ul table tr td pre code sup sub math msup svg button
+		h1 h2 noscript select form br span rt script title img q`)
+	attrs := []string{
+		"", "", "", " href=#", " hidden", " class=katex", " type=math/tex", " class=dropcap", " class=cm-content",
+		" style=white-space:pre", " style=display:inline", " class=latex alt=A", "/",
+	}
 	texts := []string{"x", "T", " ", "\n", "1", ".", "Ab cd", "水", "&nbsp;", "&#32;"}
 	random := rand.New(rand.NewPCG(3, 4))
-	pick := func(from []string) string { return from[random.IntN(len(from))] }
+	pick := func(from ...string) string { return from[random.IntN(len(from))] }
 	var w Walker
 	for range 30_000 {
 		html := ""
 		for range random.IntN(24) {
-			html += pick([]string{"<" + pick(names) + pick(attrs) + ">", "<" + pick(names) + ">", "</" + pick(names) + ">", pick(texts), pick(texts)})
+			name, text := pick(names...), pick(texts...)
+			html += pick("<"+name+pick(attrs...)+">", "<"+name+">", "</"+name+">", text, text)
 		}
-		expectSound(t, &w, html)
+		expectConsistent(t, &w, html)
 	}
 }
 
 func FuzzWalk(f *testing.F) {
-	f.Add(`<style>@media x{.a{display:none}}.b #c{left:-9999px}</style><table><td><a href=#><p class=b>a<sup>1</sup></a><pre> b</pre><math><mi>x`)
+	f.Add(`<style>@media x{.a{display:none}}.b #c{left:-9999px}</style>` +
+		`<table><td><a href=#><p class=b>a<sup>1</sup></a><pre> b</pre><math><mi>x`)
 	var w Walker
-	f.Fuzz(func(t *testing.T, html string) { expectSound(t, &w, html) })
+	f.Fuzz(func(t *testing.T, html string) { expectConsistent(t, &w, html) })
 }
