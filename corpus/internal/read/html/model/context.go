@@ -1,134 +1,213 @@
 package model
 
-// A context is what the first forest makes of a page.
+import "math"
+
+// A context is what the first forest makes of a page. A block's likely text is its size times its probability.
 type context struct {
-	logits  []float32
-	likely  average
-	voted   average
-	kinds   []float32 // the likely text of each kind of block
-	next    []int32   // for each block, the next likely one
-	section []int32   // and the next heading
-	topic   []uint8   // by token: in how many likely blocks it is, up to 255
+	logits       []float32    // by block
+	likely       weightedSums // of probabilities
+	likelyByKind []float32
+	likelyTotal  float32
+	confidence   float32  // the mean log-odds of the likely text
+	container    *Element // the best match for the likely text
+	nextProse    []int32  // by block: the next one that is likely prose
+	nextHeading  []int32  // by block
+	wordCounts   []uint8  // by token, modulo wordSlots: how often the blocks that are more likely than not have it
+
+	voted weightedSums // of Readability's votes
 }
 
 // AddContext writes the features that come from the first forest's verdict on the whole page.
+// The sums are those that its Predict returned.
 func (o *Outline) AddContext(sums []int32) {
-	c, n := &o.context, len(o.Blocks)
-	c.logits, c.kinds = zeroed(c.logits, n), zeroed(c.kinds, len(o.kinds))
-	c.likely.reset()
-	var confidence float32 // the mean log-odds of the likely text
-	for i := range o.Blocks {
-		c.logits[i] = float32(sums[i]) / LeafScale
-		p := Sigmoid(c.logits[i])
-		c.likely.add(p, o.Blocks[i].size)
-		confidence += c.logits[i] * p * float32(o.Blocks[i].size)
-		c.kinds[o.Blocks[i].kind] += p * float32(o.Blocks[i].size)
-	}
+	o.readVerdict(sums)
+	o.findContainer()
 	o.lookAhead()
-	o.countTopic()
-	total, core := c.likely.mass(Range{0, int32(n)}), o.core()
-	coreBlocks := o.Elements[core].blocks
-	confidence /= max(total, 1e-6)
-	previous := int32(-1)
-	for i := range o.Blocks {
-		b, at, r := &o.Blocks[i], int32(i), o.Matrix.row(i, FirstFeatures)
-		logit := func(i int) uint8 { return odds(c.logits[min(max(i, 0), n-1)]) }
-		mean := func(blocks Range) uint8 { return share(c.likely.mass(blocks), o.size(blocks)) }
-		own := c.likely.mass(Range{at, at + 1})
-
-		r.add(logit(i), logit(i-1), logit(i+1), logit(i-2), logit(i+2), logit(int(b.heading)),
-			mean(o.window(i, -3, 0)), mean(o.window(i, 1, 4)), mean(o.window(i, -12, 0)), mean(o.window(i, 1, 13)),
-			mean(Range{at + 1, c.section[i]}), mean(Range{max(b.heading, 0), at}),
-			share(c.likely.mass(Range{0, at}), total), share(c.likely.mass(Range{at + 1, int32(n)}), total), count(int32(total)/2),
-			share(c.kinds[b.kind]-own, float32(o.kinds[b.kind].size-b.size)), share(c.kinds[b.kind], total),
-			count(at-previous), count(c.next[i]-at), count(int32(o.size(Range{previous + 1, at}))), count(int32(o.size(Range{at + 1, c.next[i]}))),
-			flag(coreBlocks.From <= at && at < coreBlocks.To), offset(at-coreBlocks.From), offset(at-coreBlocks.To+1),
-			offset(o.Elements[b.Outer].depth-o.Elements[core].depth), share(c.likely.mass(coreBlocks), total), mean(coreBlocks),
-			mean(o.Elements[o.Elements[b.Element].item].blocks), mean(Range{0, int32(n)}))
-		r.add(o.onTopic(b, c.logits[i] > 0), share(own*4, total), odds(confidence), odds(c.logits[i]-confidence), odds(c.logits[i]-min(confidence, 1)))
-		for _, group := range b.groups {
-			blocks := o.Elements[group].blocks
-			r.add(share(c.likely.mass(blocks)-own, o.size(blocks)-float32(b.size)), share(c.likely.mass(blocks), total))
-		}
+	o.countLikelyWords()
+	previousProse := int32(-1)
+	for i := range int32(len(o.Blocks)) {
+		r := o.Matrix.row(i, FirstFeatures)
+		o.addNearbyContext(&r, i)
+		o.addPageContext(&r, i, previousProse)
+		o.addContainerContext(&r, i)
+		o.addBlockContext(&r, i)
 		r.mustEndAt(FastFeatures)
-		if o.isAnchor(i) {
-			previous = at
+		if o.isLikelyProse(i) {
+			previousProse = i
 		}
 	}
 }
 
-// isAnchor reports whether a block is likely, and long enough to tell about its neighbours.
-func (o *Outline) isAnchor(i int) bool {
-	return o.context.logits[i] > 0.5 && o.Blocks[i].size >= minProse/2
+func (o *Outline) readVerdict(sums []int32) {
+	c := &o.context
+	c.logits = zeroed(c.logits, len(o.Blocks))
+	c.likelyByKind = zeroed(c.likelyByKind, len(o.kinds))
+	c.likely.reset()
+	var logitSum float32
+	for i := range o.Blocks {
+		b := &o.Blocks[i]
+		c.logits[i] = float32(sums[i]) / LeafScale
+		probability := Sigmoid(c.logits[i])
+		c.likely.add(probability, b.size)
+		logitSum += c.logits[i] * probability * float32(b.size)
+		c.likelyByKind[b.kind] += probability * float32(b.size)
+	}
+	c.likelyTotal = c.likely.over(o.allBlocks())
+	c.confidence = logitSum / max(c.likelyTotal, 1e-6)
 }
 
+// findContainer finds the element whose text has the best F1 against the likely text.
+func (o *Outline) findContainer() {
+	c := &o.context
+	c.container = &o.Elements[0]
+	best := float32(0)
+	for i := range o.Elements {
+		e := &o.Elements[i]
+		if match := c.likely.over(e.blocks) / (c.likelyTotal + float32(o.sizeOf(e.blocks))); match >= best {
+			c.container, best = e, match
+		}
+	}
+}
+
+// isLikelyProse reports whether a block is likely, and long enough to tell about its neighbours.
+func (o *Outline) isLikelyProse(i int32) bool {
+	const minLogit, minSize = 0.5, minProseSize / 2
+	return o.context.logits[i] > minLogit && o.Blocks[i].size >= minSize
+}
+
+// lookAhead fills in nextProse and nextHeading. Where there is none, they point past the last block.
 func (o *Outline) lookAhead() {
-	c, n := &o.context, len(o.Blocks)
-	c.next, c.section = zeroed(c.next, n), zeroed(c.section, n)
-	next, section := int32(n), int32(n)
-	for i := n - 1; i >= 0; i-- {
-		c.next[i], c.section[i] = next, section
-		if o.isAnchor(i) {
-			next = int32(i)
+	c := &o.context
+	c.nextProse = zeroed(c.nextProse, len(o.Blocks))
+	c.nextHeading = zeroed(c.nextHeading, len(o.Blocks))
+	end := int32(len(o.Blocks))
+	prose, heading := end, end
+	for i := end - 1; i >= 0; i-- {
+		c.nextProse[i] = prose
+		c.nextHeading[i] = heading
+		if o.isLikelyProse(i) {
+			prose = i
 		}
 		if o.Blocks[i].tag.IsHeading() {
-			section = int32(i)
+			heading = i
 		}
 	}
 }
 
-// core returns the element whose text is the best match for the likely text.
-func (o *Outline) core() (core int32) {
-	total, best := o.context.likely.mass(o.Elements[0].blocks), float32(0)
-	for i := range o.Elements {
-		blocks := o.Elements[i].blocks
-		if match := o.context.likely.mass(blocks) / (total + o.size(blocks)); match >= best {
-			core, best = int32(i), match
-		}
-	}
-	return core
-}
+const wordSlots = 1 << 14
 
-const topicSize = 1 << 14
-
-func (o *Outline) countTopic() {
+func (o *Outline) countLikelyWords() {
 	c := &o.context
-	c.topic = zeroed(c.topic, topicSize)
+	c.wordCounts = zeroed(c.wordCounts, wordSlots)
 	for i := range o.Blocks {
-		if words := o.Blocks[i].Words; c.logits[i] > 0 {
-			for _, t := range o.Tokens[words.From:words.To] {
-				c.topic[t%topicSize] = min(c.topic[t%topicSize], 254) + 1
-			}
+		if c.logits[i] <= 0 {
+			continue
+		}
+		for _, t := range o.tokensIn(o.Blocks[i].Words) {
+			c.wordCounts[t%wordSlots] = min(c.wordCounts[t%wordSlots], math.MaxUint8-1) + 1
 		}
 	}
 }
 
-// onTopic returns the share of a block's words that other likely blocks have too.
-func (o *Outline) onTopic(b *Block, counted bool) uint8 {
+// onTopic returns the share of a block's words that the likely blocks have, not counting one use in the block itself.
+func (o *Outline) onTopic(i int32) uint8 {
+	words := o.Blocks[i].Words
+	ownUse := flag(o.context.logits[i] > 0)
 	var found int32
-	for _, t := range o.Tokens[b.Words.From:b.Words.To] {
-		found += int32(flag(o.context.topic[t%topicSize] > flag(counted)))
+	for _, t := range o.tokensIn(words) {
+		found += int32(flag(o.context.wordCounts[t%wordSlots] > ownUse))
 	}
-	return ratio(found, b.Words.len())
+	return ratio(found, words.len())
 }
 
-// AddVotes writes the features that come from the share of each block that Readability keeps.
+// addNearbyContext tells how likely block i is, and the blocks around it and in its section.
+func (o *Outline) addNearbyContext(r *row, i int32) {
+	c := &o.context
+	heading := o.nearest(o.Blocks[i].heading)
+	for _, block := range [...]int32{i, i - 1, i + 1, i - 2, i + 2, heading} {
+		r.add(odds(c.logits[o.nearest(block)]))
+	}
+	r.add(o.meanShare(c.likely, o.preceding(i, 3)))
+	r.add(o.meanShare(c.likely, o.following(i, 3)))
+	r.add(o.meanShare(c.likely, o.preceding(i, 12)))
+	r.add(o.meanShare(c.likely, o.following(i, 12)))
+	r.add(o.meanShare(c.likely, Range{i + 1, c.nextHeading[i]}))
+	r.add(o.meanShare(c.likely, Range{heading, i}))
+}
+
+// addPageContext tells where the likely text is: before block i, after it, in blocks of its kind, and how far away.
+func (o *Outline) addPageContext(r *row, i, previousProse int32) {
+	c, b := &o.context, &o.Blocks[i]
+	r.add(share(c.likely.over(Range{0, i}), c.likelyTotal))
+	r.add(share(c.likely.over(Range{i + 1, int32(len(o.Blocks))}), c.likelyTotal))
+	r.add(count(int32(c.likelyTotal) / 2))
+	r.add(share(c.likelyByKind[b.kind]-c.likely.over(single(i)), float32(o.kinds[b.kind].size-b.size)))
+	r.add(share(c.likelyByKind[b.kind], c.likelyTotal))
+	r.add(count(i - previousProse))
+	r.add(count(c.nextProse[i] - i))
+	r.add(count(o.sizeOf(Range{previousProse + 1, i})))
+	r.add(count(o.sizeOf(Range{i + 1, c.nextProse[i]})))
+}
+
+// addContainerContext tells where block i stands to the container, and how likely that, the block's item and the page are.
+func (o *Outline) addContainerContext(r *row, i int32) {
+	c, b := &o.context, &o.Blocks[i]
+	blocks := c.container.blocks
+	item := &o.Elements[o.Elements[b.Element].item]
+	r.add(flag(blocks.contains(i)))
+	r.add(offset(i - blocks.From))
+	r.add(offset(i - blocks.To + 1))
+	r.add(offset(o.Elements[b.Outer].depth - c.container.depth))
+	r.add(share(c.likely.over(blocks), c.likelyTotal))
+	r.add(o.meanShare(c.likely, blocks))
+	r.add(o.meanShare(c.likely, item.blocks))
+	r.add(o.meanShare(c.likely, o.allBlocks()))
+}
+
+// addBlockContext sets block i against the rest of the likely text, and against the rest of each of its groups.
+func (o *Outline) addBlockContext(r *row, i int32) {
+	c, b := &o.context, &o.Blocks[i]
+	own := c.likely.over(single(i))
+	r.add(o.onTopic(i))
+	r.add(share(own*4, c.likelyTotal))
+	r.add(odds(c.confidence))
+	r.add(odds(c.logits[i] - c.confidence))
+	r.add(odds(c.logits[i] - min(c.confidence, 1)))
+	for _, group := range b.groups {
+		blocks := o.Elements[group].blocks
+		r.add(share(c.likely.over(blocks)-own, float32(o.sizeOf(blocks))-float32(b.size)))
+		r.add(share(c.likely.over(blocks), c.likelyTotal))
+	}
+}
+
+// AddVotes writes the features that come from the share of each block that Readability keeps. It follows AddContext.
 func (o *Outline) AddVotes(votes []float32) {
-	c, whole := &o.context, Range{0, int32(len(o.Blocks))}
+	c := &o.context
 	c.voted.reset()
 	var agreed float32
 	for i, vote := range votes {
 		c.voted.add(vote, o.Blocks[i].size)
-		agreed += vote * c.likely.mass(Range{int32(i), int32(i) + 1})
+		agreed += vote * c.likely.over(single(int32(i)))
 	}
-	recall, precision := share(agreed, c.likely.mass(whole)), share(agreed, c.voted.mass(whole))
-	for i, vote := range votes {
-		b, r := &o.Blocks[i], o.Matrix.row(i, FastFeatures)
-		mean := func(blocks Range) uint8 { return share(c.voted.mass(blocks), o.size(blocks)) }
-		trust := (2*vote - 1) * float32(min(recall, precision)) / Bins
-		r.add(share(vote, 1), recall, precision, odds(8*trust), odds(c.logits[i]+2*trust), mean(o.window(i, -2, 0)), mean(o.window(i, 1, 3)),
-			mean(o.Elements[b.groups[0]].blocks), mean(o.Elements[b.groups[1]].blocks),
-			share(c.voted.mass(Range{0, int32(i)}), c.voted.mass(whole)), count(int32(c.voted.mass(whole))/2))
+	votedTotal := c.voted.over(o.allBlocks())
+	recall := share(agreed, c.likelyTotal)
+	precision := share(agreed, votedTotal)
+	for i := range int32(len(votes)) {
+		b := &o.Blocks[i]
+		// From -1 to 1, and the nearer to 0, the less Readability and the first forest agree on the page.
+		weightedVote := (2*votes[i] - 1) * float32(min(recall, precision)) / Bins
+		r := o.Matrix.row(i, FastFeatures)
+		r.add(share(votes[i], 1))
+		r.add(recall)
+		r.add(precision)
+		r.add(odds(8 * weightedVote))
+		r.add(odds(c.logits[i] + 2*weightedVote))
+		r.add(o.meanShare(c.voted, o.preceding(i, 2)))
+		r.add(o.meanShare(c.voted, o.following(i, 2)))
+		r.add(o.meanShare(c.voted, o.Elements[b.groups[0]].blocks))
+		r.add(o.meanShare(c.voted, o.Elements[b.groups[1]].blocks))
+		r.add(share(c.voted.over(Range{0, i}), votedTotal))
+		r.add(count(int32(votedTotal) / 2))
 		r.mustEndAt(AutoFeatures)
 	}
 }

@@ -19,62 +19,43 @@ const LeafScale = 4096
 // A Forest is a sum of boosted trees.
 type Forest []Tree
 
-// A Matrix holds the features of blocks column by column, each from 0 to Bins-1.
-type Matrix struct {
-	Rows   int
-	stride int
-	cells  []uint8
-}
-
-// Bins is the number of values that a feature can take.
-const Bins = 64
-
-// Reset makes room for a number of blocks. The cells keep stale values.
-func (m *Matrix) Reset(rows int) {
-	// An odd number of cache lines spreads the cells of a row over the cache.
-	m.Rows, m.stride = rows, (rows/64+1|1)*64
-	if size := m.stride * AutoFeatures; size > cap(m.cells) {
-		m.cells = make([]uint8, size)
-	}
-}
-
-// Column returns one feature of every block.
-func (m *Matrix) Column(feature int) []uint8 {
-	return m.cells[feature*m.stride:][:m.Rows]
-}
-
-// Add adds the tree's verdict on each block to sums, whose capacity is rounded up to a multiple of eight.
+// Add adds the tree's verdict on each block to sums, whose capacity must reach the next multiple of eight.
+// Its loops over the questions and the eight blocks are written out, since this is the extractor's hottest code.
 func (t *Tree) Add(m *Matrix, sums []int32) {
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	const everyByte, leafMask = 0x0101010101010101, 1<<Depth - 1
 	rows := (m.Rows + 7) &^ 7
-	column := func(d int) ([]uint8, uint64) {
-		return m.cells[int(t.Features[d])*m.stride:][:rows], ones * uint64(0x80-t.Cuts[d])
+	question := func(d int) (column []uint8, bias uint64) {
+		return m.cells[int(t.Features[d])*m.stride:][:rows], everyByte * uint64(0x80-t.Cuts[d])
 	}
-	c0, k0 := column(0)
-	c1, k1 := column(1)
-	c2, k2 := column(2)
-	c3, k3 := column(3)
-	c4, k4 := column(4)
-	c5, k5 := column(5)
+	column0, bias0 := question(0)
+	column1, bias1 := question(1)
+	column2, bias2 := question(2)
+	column3, bias3 := question(3)
+	column4, bias4 := question(4)
+	column5, bias5 := question(5)
 	sums = sums[:rows]
 	for i := 0; i+8 <= rows; i += 8 {
-		// Adding 0x80-cut carries into the top bit of just those bytes that reach the cut.
-		leaves := (load(c0[i:i+8])+k0)&tops>>7 | (load(c1[i:i+8])+k1)&tops>>6 | (load(c2[i:i+8])+k2)&tops>>5 |
-			(load(c3[i:i+8])+k3)&tops>>4 | (load(c4[i:i+8])+k4)&tops>>3 | (load(c5[i:i+8])+k5)&tops>>2
+		// Each byte of leaves is the leaf of one block.
+		leaves := answers(column0[i:i+8], bias0)>>7 | answers(column1[i:i+8], bias1)>>6 | answers(column2[i:i+8], bias2)>>5 |
+			answers(column3[i:i+8], bias3)>>4 | answers(column4[i:i+8], bias4)>>3 | answers(column5[i:i+8], bias5)>>2
 		s := (*[8]int32)(sums[i : i+8])
-		s[0] += int32(t.Leaves[leaves&63])
-		s[1] += int32(t.Leaves[leaves>>8&63])
-		s[2] += int32(t.Leaves[leaves>>16&63])
-		s[3] += int32(t.Leaves[leaves>>24&63])
-		s[4] += int32(t.Leaves[leaves>>32&63])
-		s[5] += int32(t.Leaves[leaves>>40&63])
-		s[6] += int32(t.Leaves[leaves>>48&63])
-		s[7] += int32(t.Leaves[leaves>>56&63])
+		s[0] += int32(t.Leaves[leaves&leafMask])
+		s[1] += int32(t.Leaves[leaves>>8&leafMask])
+		s[2] += int32(t.Leaves[leaves>>16&leafMask])
+		s[3] += int32(t.Leaves[leaves>>24&leafMask])
+		s[4] += int32(t.Leaves[leaves>>32&leafMask])
+		s[5] += int32(t.Leaves[leaves>>40&leafMask])
+		s[6] += int32(t.Leaves[leaves>>48&leafMask])
+		s[7] += int32(t.Leaves[leaves>>56&leafMask])
 	}
 }
 
-// load is a function, since a call through a method value is not inlined.
-func load(eight []byte) uint64 { return binary.LittleEndian.Uint64(eight) }
+// answers sets the top bit of a byte for each of eight features that reaches a cut.
+// Each byte of bias is 0x80 less the cut, so the sum carries into the top bit of just those.
+func answers(features []uint8, bias uint64) uint64 {
+	const topBits = 0x8080808080808080
+	return (binary.LittleEndian.Uint64(features) + bias) & topBits
+}
 
 // Predict returns each block's log-odds times LeafScale, in the memory of sums.
 func (f Forest) Predict(m *Matrix, sums []int32) []int32 {

@@ -2,7 +2,7 @@ package model
 
 import "math"
 
-// The linear models of a Lexicon.
+// The linear models of a Lexicon, or its channels, by what they weigh.
 const (
 	OnPath  = iota // a name, on any element around a block
 	OnBlock        // a name, on a block's own elements
@@ -16,6 +16,8 @@ const (
 	Channels
 )
 
+const firstPageKind, pageKinds = Forum, Channels - Forum
+
 // A Lexicon holds the weights of every token side by side, as signed bytes.
 type Lexicon [Channels << 16]byte
 
@@ -25,102 +27,55 @@ const WeightScale = 48
 // Damping returns the factor for the sum of a range's weights, so that many tokens do not outvote few.
 func Damping(r Range) float32 { return 1 / float32(math.Sqrt(float64(r.len()+1))) }
 
-func (o *Outline) weigh(l *Lexicon, r Range, channel int) float32 {
+// PageDamping is like Damping, for the tokens of a whole page.
+func PageDamping(tokens int) float32 { return 4 / float32(math.Sqrt(float64(tokens+16))) }
+
+func (l *Lexicon) weight(t Token, channel int) int8 { return int8(l[int(t)*Channels+channel]) }
+
+// weigh returns the log-odds that one of the linear models gives a range of tokens.
+func (o *Outline) weigh(l *Lexicon, tokens Range, channel int) float32 {
 	var sum int32
-	for _, t := range o.Tokens[r.From:r.To] {
-		sum += int32(int8(l[int(t)*Channels+channel]))
+	for _, t := range o.tokensIn(tokens) {
+		sum += int32(l.weight(t, channel))
 	}
-	return float32(sum) * Damping(r) / WeightScale
+	return float32(sum) * Damping(tokens) / WeightScale
 }
 
-// A reading is what a Lexicon makes of a page.
-type reading struct {
-	elements []elementReading
-	texts    []float32
-	text     average
-	names    average
-	kinds    [Channels - Forum]float32 // the log-odds of each kind of page
-	tokens   []Token
+// lexiconScores are the log-odds that a Lexicon gives the parts of a page.
+type lexiconScores struct {
+	pageKinds  [pageKinds]float32
+	paths      []pathScore // by element
+	texts      []float32   // by block
+	textSums   weightedSums
+	pathSums   weightedSums
+	pageTokens []Token
 }
 
-type elementReading struct{ path, own, worst, best float32 }
+// A pathScore is the sum, the least and the greatest of the OnPath scores of an element and its ancestors.
+type pathScore struct{ sum, worst, best float32 }
 
 // PageTokens returns the distinct tokens that tell the kind of page.
 func (o *Outline) PageTokens() []Token {
-	var seen [1 << 10]uint64
-	tokens := o.reading.tokens[:0]
-	for _, r := range o.Names {
-		for _, t := range o.Tokens[r.From:r.To] {
-			if bit := uint64(1) << (t & 63); seen[t>>6]&bit == 0 {
-				seen[t>>6] |= bit
+	var seen [1 << 16 / 64]uint64 // a bit for each Token
+	tokens := o.lexicon.pageTokens[:0]
+	for _, names := range o.Names {
+		for _, t := range o.tokensIn(names) {
+			if bit := uint64(1) << (t % 64); seen[t/64]&bit == 0 {
+				seen[t/64] |= bit
 				tokens = append(tokens, t)
 			}
 		}
 	}
-	o.reading.tokens = tokens
+	o.lexicon.pageTokens = tokens
 	return tokens
 }
 
 // IsArticle reports whether the page looks clearly like an article, and not like a thread or a shop's page.
 func (o *Outline) IsArticle() bool {
-	kind := func(channel int) float32 { return o.reading.kinds[channel-Forum] }
 	const margin = 2 // losing a thread costs more than keeping some comments
-	return kind(Article) > max(kind(Forum)+margin, kind(Catalogue), kind(Product))
+	score := func(channel int) float32 { return o.lexicon.pageKinds[channel-firstPageKind] }
+	return score(Article) > max(score(Forum)+margin, score(Catalogue), score(Product))
 }
-
-// AddLexicon writes the features that come from the linear models.
-func (o *Outline) AddLexicon(l *Lexicon) {
-	rd := &o.reading
-	clear(rd.kinds[:])
-	tokens := o.PageTokens()
-	for _, t := range tokens {
-		for k := range rd.kinds {
-			rd.kinds[k] += float32(int8(l[int(t)*Channels+Forum+k]))
-		}
-	}
-	for k := range rd.kinds {
-		rd.kinds[k] *= PageDamping(len(tokens)) / WeightScale
-	}
-
-	rd.elements = zeroed(rd.elements, len(o.Elements))
-	for i := 1; i < len(o.Elements); i++ {
-		e := &o.Elements[i]
-		above, step := &rd.elements[e.Parent], o.weigh(l, e.Class, OnPath)+o.weigh(l, e.Own, OnPath)
-		rd.elements[i] = elementReading{above.path + step, step, min(above.worst, step), max(above.best, step)}
-	}
-	rd.texts = zeroed(rd.texts, len(o.Blocks))
-	rd.text.reset()
-	rd.names.reset()
-	for i := range o.Blocks {
-		b := &o.Blocks[i]
-		rd.texts[i] = o.weigh(l, b.Words, InText)
-		rd.text.add(rd.texts[i], b.size)
-		rd.names.add(rd.elements[b.Element].path, b.size)
-	}
-
-	whole := Range{0, int32(len(o.Blocks))}
-	pageText, pageNames := o.mean(rd.text, whole), o.mean(rd.names, whole)
-	for i := range o.Blocks {
-		b, r := &o.Blocks[i], o.Matrix.row(i, shapeFeatures)
-		e, own := &rd.elements[b.Element], float32(0)
-		for _, element := range b.OwnElements() {
-			own += o.weigh(l, o.Elements[element].Class, OnBlock) + o.weigh(l, o.Elements[element].Own, OnBlock)
-		}
-		r.add(odds(e.path+own), odds(e.path), odds(2*own), odds(3*e.worst), odds(3*e.best), odds(e.path-pageNames),
-			odds(rd.texts[i]), odds(e.path+own+rd.texts[i]), odds(2*pageText), odds(pageNames),
-			odds(rd.kinds[0]), odds(rd.kinds[1]), odds(rd.kinds[2]), odds(rd.kinds[3]), odds(rd.kinds[4]),
-			odds(rd.texts[max(i-1, 0)]), odds(rd.texts[min(i+1, len(o.Blocks)-1)]), odds(rd.texts[max(b.heading, 0)]),
-			odds(o.mean(rd.text, o.window(i, -4, 0))), odds(o.mean(rd.text, o.window(i, 1, 5))))
-		for _, group := range b.groups {
-			blocks := o.Elements[group].blocks
-			r.add(odds(2*o.mean(rd.text, blocks)), odds(2*(e.path-rd.elements[group].path)), odds(rd.texts[blocks.From]))
-		}
-		r.mustEndAt(FirstFeatures)
-	}
-}
-
-// PageDamping is like Damping, for the tokens of a whole page.
-func PageDamping(tokens int) float32 { return 4 / float32(math.Sqrt(float64(tokens+16))) }
 
 // OwnElements returns the elements that OnBlock weighs. The body, which has no tokens, stands for none.
 func (b *Block) OwnElements() [2]int32 {
@@ -130,17 +85,85 @@ func (b *Block) OwnElements() [2]int32 {
 	return [2]int32{b.Outer, b.Element}
 }
 
-// An average holds running sums of a value of each block times its size.
-type average []float64
-
-func (a *average) reset() { *a = append((*a)[:0], 0) }
-
-func (a *average) add(value float32, size int32) {
-	*a = append(*a, (*a)[len(*a)-1]+float64(value*float32(size)))
+// AddLexicon writes the features that come from the linear models.
+func (o *Outline) AddLexicon(l *Lexicon) {
+	o.scorePageKinds(l)
+	o.scorePathsAndTexts(l)
+	for i := range int32(len(o.Blocks)) {
+		o.addLexiconFeatures(l, i)
+	}
 }
 
-func (a average) mass(r Range) float32 { return float32(a[r.To] - a[r.From]) }
+func (o *Outline) scorePageKinds(l *Lexicon) {
+	tokens := o.PageTokens()
+	for kind := range pageKinds {
+		var sum float32
+		for _, t := range tokens {
+			sum += float32(l.weight(t, firstPageKind+kind))
+		}
+		o.lexicon.pageKinds[kind] = sum * (PageDamping(len(tokens)) / WeightScale)
+	}
+}
 
-func (o *Outline) size(r Range) float32 { return float32(o.totals[r.To].size - o.totals[r.From].size) }
+func (o *Outline) scorePathsAndTexts(l *Lexicon) {
+	s := &o.lexicon
+	s.paths = zeroed(s.paths, len(o.Elements))
+	for i := 1; i < len(o.Elements); i++ {
+		e := &o.Elements[i]
+		outer := s.paths[e.Parent]
+		own := o.weigh(l, e.Class, OnPath) + o.weigh(l, e.Own, OnPath)
+		s.paths[i] = pathScore{sum: outer.sum + own, worst: min(outer.worst, own), best: max(outer.best, own)}
+	}
+	s.texts = zeroed(s.texts, len(o.Blocks))
+	s.textSums.reset()
+	s.pathSums.reset()
+	for i := range o.Blocks {
+		b := &o.Blocks[i]
+		s.texts[i] = o.weigh(l, b.Words, InText)
+		s.textSums.add(s.texts[i], b.size)
+		s.pathSums.add(s.paths[b.Element].sum, b.size)
+	}
+}
 
-func (o *Outline) mean(a average, r Range) float32 { return a.mass(r) / max(o.size(r), 1) }
+func (o *Outline) addLexiconFeatures(l *Lexicon, i int32) {
+	s, b := &o.lexicon, &o.Blocks[i]
+	path := s.paths[b.Element]
+	meanPath := o.mean(s.pathSums, o.allBlocks())
+	var own float32
+	for _, index := range b.OwnElements() {
+		e := &o.Elements[index]
+		own += o.weigh(l, e.Class, OnBlock) + o.weigh(l, e.Own, OnBlock)
+	}
+	r := o.Matrix.row(i, shapeFeatures)
+
+	// The block's names and words.
+	r.add(odds(path.sum + own))
+	r.add(odds(path.sum))
+	r.add(odds(2 * own))
+	r.add(odds(3 * path.worst))
+	r.add(odds(3 * path.best))
+	r.add(odds(path.sum - meanPath))
+	r.add(odds(s.texts[i]))
+	r.add(odds(path.sum + own + s.texts[i]))
+
+	// The page.
+	r.add(odds(2 * o.mean(s.textSums, o.allBlocks())))
+	r.add(odds(meanPath))
+	for _, score := range s.pageKinds {
+		r.add(odds(score))
+	}
+
+	// The blocks around it.
+	r.add(odds(s.texts[o.nearest(i-1)]))
+	r.add(odds(s.texts[o.nearest(i+1)]))
+	r.add(odds(s.texts[o.nearest(b.heading)]))
+	r.add(odds(o.mean(s.textSums, o.preceding(i, 4))))
+	r.add(odds(o.mean(s.textSums, o.following(i, 4))))
+	for _, group := range b.groups {
+		blocks := o.Elements[group].blocks
+		r.add(odds(2 * o.mean(s.textSums, blocks)))
+		r.add(odds(2 * (path.sum - s.paths[group].sum)))
+		r.add(odds(s.texts[blocks.From]))
+	}
+	r.mustEndAt(FirstFeatures)
+}

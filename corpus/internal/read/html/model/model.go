@@ -7,7 +7,8 @@
 //  3. A second Forest corrects that by the scores of the blocks around it, and,
 //     for the auto extractor, by what Readability keeps.
 //
-// The trainer computes its features with this package too.
+// An Outline reduces the page to Elements, Blocks and Tokens, and writes the features of
+// each step into its Matrix. The trainer computes its features with this package too.
 package model
 
 import (
@@ -17,14 +18,6 @@ import (
 	"sync"
 
 	"textmill/corpus/internal/read/html/walk"
-)
-
-// The features come in this order. Each constant is the number of them up to the end of its kind.
-const (
-	shapeFeatures = 122
-	FirstFeatures = shapeFeatures + 32
-	FastFeatures  = FirstFeatures + 42
-	AutoFeatures  = FastFeatures + 11
 )
 
 // MaxNodes is the most nodes that a page may have to be scored, at about 300 bytes each.
@@ -42,7 +35,7 @@ var embedded []byte
 // Embedded returns the model that is built into the program.
 var Embedded = sync.OnceValue(func() *Model { return decode(embedded) })
 
-// Encode returns the model in the form of model.bin.
+// Encode returns the model in the form of model.bin: the lexicon, and then each forest after its number of trees.
 func (m *Model) Encode() []byte {
 	data := bytes.Clone(m.Lexicon[:])
 	for _, forest := range []Forest{m.First, m.Fast, m.Auto} {
@@ -52,19 +45,22 @@ func (m *Model) Encode() []byte {
 	return data
 }
 
+// decode is the inverse of Encode. It trusts its input, which is built into the program.
 func decode(data []byte) *Model {
 	m := &Model{Lexicon: (*Lexicon)(data)}
 	data = data[len(m.Lexicon):]
 	for _, forest := range []*Forest{&m.First, &m.Fast, &m.Auto} {
-		*forest, data = make(Forest, binary.LittleEndian.Uint16(data)), data[2:]
+		*forest = make(Forest, binary.LittleEndian.Uint16(data))
+		data = data[2:]
+		// Field by field, since binary.Decode would spend 2 ms on reflection in every process.
 		for i := range *forest {
 			tree := &(*forest)[i]
 			data = data[copy(tree.Features[:], data):]
 			data = data[copy(tree.Cuts[:], data):]
 			for leaf := range tree.Leaves {
-				tree.Leaves[leaf] = int16(binary.LittleEndian.Uint16(data[2*leaf:]))
+				tree.Leaves[leaf] = int16(binary.LittleEndian.Uint16(data))
+				data = data[2:]
 			}
-			data = data[2*len(tree.Leaves):]
 		}
 	}
 	return m

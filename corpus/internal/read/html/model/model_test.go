@@ -18,10 +18,25 @@ func TestEmbeddedModel(t *testing.T) {
 		t.Error("decoding and encoding changes the model")
 	}
 	for features, forest := range map[uint8]Forest{FirstFeatures: m.First, FastFeatures: m.Fast, AutoFeatures: m.Auto} {
-		if len(forest) == 0 || slices.ContainsFunc(forest, func(tree Tree) bool { return slices.Max(tree.Features[:]) >= features }) {
+		asksForOthers := func(tree Tree) bool { return slices.Max(tree.Features[:]) >= features }
+		if len(forest) == 0 || slices.ContainsFunc(forest, asksForOthers) {
 			t.Errorf("the forest of %d features is empty or asks for others; run make model", features)
 		}
 	}
+}
+
+// predictOne is the plain way to take one block through a forest.
+func predictOne(forest Forest, m *Matrix, row int) (sum int32) {
+	for _, tree := range forest {
+		leaf := 0
+		for d, feature := range tree.Features {
+			if m.Column(int(feature))[row] >= tree.Cuts[d] {
+				leaf |= 1 << d
+			}
+		}
+		sum += int32(tree.Leaves[leaf])
+	}
+	return sum
 }
 
 func TestEightAtOnceMatchesOneByOne(t *testing.T) {
@@ -37,13 +52,7 @@ func TestEightAtOnceMatchesOneByOne(t *testing.T) {
 		}
 		want := make([]int32, rows)
 		for row := range want {
-			for _, tree := range forest {
-				leaf := 0
-				for d, feature := range tree.Features {
-					leaf |= int(flag(m.Column(int(feature))[row] >= tree.Cuts[d])) << d
-				}
-				want[row] += int32(tree.Leaves[leaf])
-			}
+			want[row] = predictOne(forest, &m, row)
 		}
 		if got := forest.Predict(&m, nil); !slices.Equal(got, want) {
 			t.Errorf("%d rows: got %v, want %v", rows, got, want)

@@ -12,70 +12,154 @@ var tagRanks = [256]uint8{
 
 // addShape writes the features that need no model.
 func (o *Outline) addShape(p *walk.Page) {
-	all := o.totals[len(o.Blocks)]
-	var pageHints Hints
-	var story, remarks, code int32
-	for i := range o.Blocks {
-		pageHints |= o.Hints(i)
-		switch prose := o.totals[i+1].prose - o.totals[i].prose; {
-		case p.Blocks[i].Code:
-			code += o.Blocks[i].size
-		case o.Hints(i)&Comments != 0:
-			remarks += prose
-		case o.Hints(i)&(Navigation|Footer|Aside|Consent|Related) == 0 && int32(i) >= o.headline:
-			story += prose
-		}
-	}
-	for i := range o.Blocks {
-		b, from, r := &o.Blocks[i], &p.Blocks[i], o.Matrix.row(i, 0)
-		e, size := &o.Elements[b.Element], int32(from.Size())
-
-		// Its text.
-		r.add(count(b.size), count(b.words), ratio(b.link, b.size), count(from.Links), ratio(from.BoldSize, size), ratio(from.ItalicSize, size),
-			count(b.stops), count(b.commas), ratio(b.digits, b.size), ratio(b.capitals, b.words*2), ratio(4*b.symbols, b.size), count(b.lines),
-			b.first, b.last, ratio(b.inTitle, b.long), ratio(b.inBlurb, b.long), count(b.copies), flag(b.repeat), ratio(b.size*4, all.size))
-
-		// Its element.
-		r.add(tagRanks[b.tag], tagRanks[p.Nodes[e.node].Tag], tagRanks[p.Nodes[o.Elements[b.groups[0]].node].Tag],
-			flag(p.Nodes[from.Node].Class != 0), clamp(e.depth), count(o.Elements[b.Outer].twins), count(o.Elements[b.Outer].images))
-		for hint := range hintCount {
-			r.add(uint8(e.Hints >> hint & 1))
-		}
-
-		// Its place, and the page.
-		before, headline := &o.totals[i], &o.totals[o.headline]
-		r.add(ratio(before.size, all.size), ratio(before.prose, all.prose), offset(int32(i)-o.headline), offset(before.prose-headline.prose),
-			count(int32(i)-b.heading), count(all.size/8), count(all.prose/8), ratio(all.link, all.size), flag(pageHints&Main != 0),
-			count(story/8), ratio(remarks, story+remarks), ratio(code, all.size))
-
-		// The blocks like it, and the repeated item that it is in.
-		k, item := &o.kinds[b.kind], &o.Elements[e.item]
-		r.add(count(k.blocks), ratio(k.size, all.size), ratio(k.link, k.size), count(k.size/k.blocks),
-			count(item.twins), count(item.twinIndex), count(o.sum(item.blocks).size), count(int32(i)-item.blocks.From))
-
-		for _, group := range b.groups {
-			g := &o.Elements[group]
-			t := o.sum(g.blocks)
-			r.add(count(t.size), ratio(t.link, t.size), ratio(t.prose, all.prose), count(t.size/g.blocks.len()), count(g.twins),
-				ratio(g.images*50, t.size), ratio(int32(i)-g.blocks.From, g.blocks.len()-1), ratio(t.inTitle*2, t.long),
-				flag(g.blocks.From <= o.headline && o.headline < g.blocks.To), ratio(t.repeats, t.size))
-		}
-		r.add(count(o.Elements[b.groups[0]].inputs), count(o.Elements[b.groups[1]].inputs))
-
-		for _, step := range [...]int{-1, 1} {
-			near, join := o.neighbour(i, step)
-			t := o.sum(o.window(i, min(5*step, 1), max(0, 6*step)))
-			r.add(count(near.size), ratio(near.link, near.size), tagRanks[near.tag], clamp(e.depth-join), count(t.prose), ratio(t.link, t.size))
-		}
+	page := o.summarize(p)
+	for i := range int32(len(o.Blocks)) {
+		b := &o.Blocks[i]
+		r := o.Matrix.row(i, 0)
+		addTextFeatures(&r, b, &p.Blocks[i], &page)
+		o.addElementFeatures(&r, i, p)
+		o.addPositionFeatures(&r, i, &page)
+		addPageFeatures(&r, &page)
+		o.addSeriesFeatures(&r, i, &page)
+		o.addGroupFeatures(&r, i, &page)
+		o.addNeighbourFeatures(&r, i, i-1, o.preceding(i, 5))
+		o.addNeighbourFeatures(&r, i, i+1, o.following(i, 5))
 		r.mustEndAt(shapeFeatures)
 	}
 }
 
-// neighbour returns the block before or after block i, and the depth of the element that they share.
-// At either end of the page, a block is its own neighbour.
-func (o *Outline) neighbour(i, step int) (near *Block, join int32) {
-	if i+step < 0 || i+step == len(o.Blocks) {
-		return &o.Blocks[i], 0
+// A pageSummary is what the features say of the page as a whole.
+type pageSummary struct {
+	totals
+	hints       Hints
+	codeSize    int32
+	commentSize int32 // prose in comments
+	storySize   int32 // prose from the headline on that no hint calls boilerplate
+}
+
+func (o *Outline) summarize(p *walk.Page) pageSummary {
+	const boilerplate = Navigation | Footer | Aside | Consent | Related
+	page := pageSummary{totals: o.totalsOf(o.allBlocks())}
+	for i := range o.Blocks {
+		hints := o.Hints(i)
+		page.hints |= hints
+		switch own := o.totalsOf(single(int32(i))); {
+		case p.Blocks[i].Code:
+			page.codeSize += own.size
+		case hints&Comments != 0:
+			page.commentSize += own.proseSize
+		case hints&boilerplate == 0 && i >= o.Headline():
+			page.storySize += own.proseSize
+		}
 	}
-	return &o.Blocks[i+step], o.Blocks[max(i, i+step)].join
+	return page
+}
+
+func addTextFeatures(r *row, b *Block, walked *walk.Block, page *pageSummary) {
+	r.add(count(b.size))
+	r.add(count(b.words))
+	r.add(ratio(b.linkSize, b.size))
+	r.add(count(walked.Links))
+	r.add(ratio(walked.BoldSize, int32(walked.Size())))
+	r.add(ratio(walked.ItalicSize, int32(walked.Size())))
+	r.add(count(b.stops))
+	r.add(count(b.commas))
+	r.add(ratio(b.digits, b.size))
+	r.add(ratio(b.capitals, b.words*2))
+	r.add(ratio(b.symbols*4, b.size))
+	r.add(count(b.lineBreaks))
+	r.add(uint8(b.firstChar))
+	r.add(uint8(b.lastChar))
+	r.add(ratio(b.titleWords, b.longWords))
+	r.add(ratio(b.descriptionWords, b.longWords))
+	r.add(count(b.copies))
+	r.add(flag(b.isRepeat))
+	r.add(ratio(b.size*4, page.size))
+}
+
+func (o *Outline) addElementFeatures(r *row, i int32, p *walk.Page) {
+	b := &o.Blocks[i]
+	inner, outer, group := &o.Elements[b.Element], &o.Elements[b.Outer], &o.Elements[b.groups[0]]
+	r.add(tagRanks[b.tag])
+	r.add(tagRanks[p.Nodes[inner.node].Tag])
+	r.add(tagRanks[p.Nodes[group.node].Tag])
+	r.add(flag(p.Nodes[p.Blocks[i].Node].Class != 0))
+	r.add(clamp(inner.depth))
+	r.add(count(outer.similar))
+	r.add(count(outer.images))
+	for bit := range hintCount {
+		r.add(uint8(inner.Hints >> bit & 1))
+	}
+}
+
+func (o *Outline) addPositionFeatures(r *row, i int32, page *pageSummary) {
+	before := &o.before[i]
+	r.add(ratio(before.size, page.size))
+	r.add(ratio(before.proseSize, page.proseSize))
+	r.add(offset(i - o.headline))
+	r.add(offset(before.proseSize - o.before[o.headline].proseSize))
+	r.add(count(i - o.Blocks[i].heading))
+}
+
+func addPageFeatures(r *row, page *pageSummary) {
+	r.add(count(page.size / 8))
+	r.add(count(page.proseSize / 8))
+	r.add(ratio(page.linkSize, page.size))
+	r.add(flag(page.hints&Main != 0))
+	r.add(count(page.storySize / 8))
+	r.add(ratio(page.commentSize, page.storySize+page.commentSize))
+	r.add(ratio(page.codeSize, page.size))
+}
+
+// addSeriesFeatures describes the blocks of the same kind as block i, and the repeated item that it is in.
+func (o *Outline) addSeriesFeatures(r *row, i int32, page *pageSummary) {
+	b := &o.Blocks[i]
+	kind := &o.kinds[b.kind]
+	r.add(count(kind.blocks))
+	r.add(ratio(kind.size, page.size))
+	r.add(ratio(kind.linkSize, kind.size))
+	r.add(count(kind.size / kind.blocks))
+
+	item := &o.Elements[o.Elements[b.Element].item]
+	r.add(count(item.similar))
+	r.add(count(item.similarBefore))
+	r.add(count(o.sizeOf(item.blocks)))
+	r.add(count(i - item.blocks.From))
+}
+
+func (o *Outline) addGroupFeatures(r *row, i int32, page *pageSummary) {
+	groups := &o.Blocks[i].groups
+	for _, index := range groups {
+		group := &o.Elements[index]
+		t := o.totalsOf(group.blocks)
+		r.add(count(t.size))
+		r.add(ratio(t.linkSize, t.size))
+		r.add(ratio(t.proseSize, page.proseSize))
+		r.add(count(t.size / group.blocks.len()))
+		r.add(count(group.similar))
+		r.add(ratio(group.images*50, t.size))
+		r.add(ratio(i-group.blocks.From, group.blocks.len()-1))
+		r.add(ratio(t.titleWords*2, t.longWords))
+		r.add(flag(group.blocks.contains(o.headline)))
+		r.add(ratio(t.repeatSize, t.size))
+	}
+	r.add(count(o.Elements[groups[0]].inputs))
+	r.add(count(o.Elements[groups[1]].inputs))
+}
+
+// addNeighbourFeatures describes one side of block i: its neighbour there, and a window of blocks.
+// At either end of the page, a block is its own neighbour.
+func (o *Outline) addNeighbourFeatures(r *row, i, neighbour int32, window Range) {
+	sharedDepth := int32(0)
+	if o.allBlocks().contains(neighbour) {
+		sharedDepth = o.Blocks[max(i, neighbour)].sharedDepth
+	}
+	near := &o.Blocks[o.nearest(neighbour)]
+	t := o.totalsOf(window)
+	r.add(count(near.size))
+	r.add(ratio(near.linkSize, near.size))
+	r.add(tagRanks[near.tag])
+	r.add(clamp(o.Elements[o.Blocks[i].Element].depth - sharedDepth))
+	r.add(count(t.proseSize))
+	r.add(ratio(t.linkSize, t.size))
 }

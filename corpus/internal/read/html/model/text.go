@@ -8,21 +8,23 @@ import (
 
 // textStats describe the text of a block in a way that suits any script.
 type textStats struct {
-	size             int32 // in Latin letters, or what would take as many
-	words            int32
-	stops, commas    int32
-	digits, capitals int32
-	symbols, lines   int32
-	inTitle, inBlurb int32 // words that the title and the description have too
-	long             int32 // words long enough to count for those
-	hash             uint32
-	first, last      uint8
-	tokens           Range
+	size                int32 // in Latin letters, or what would take as many
+	words               int32
+	stops, commas       int32
+	digits, capitals    int32
+	symbols, lineBreaks int32
+	longWords           int32 // words long enough to be compared with the title and the description
+	titleWords          int32 // those that the title has too
+	descriptionWords    int32
+	hash                uint32 // the same for a repeat of the text
+	firstChar, lastChar charKind
 }
 
-// Kinds of character. The trees cut this scale, so like kinds are neighbours.
+// A charKind is a kind of character. It is a feature too, so like kinds are neighbours.
+type charKind uint8
+
 const (
-	charSpace = iota
+	charSpace charKind = iota
 	charStop
 	charQuote
 	charColon
@@ -37,20 +39,31 @@ const (
 	charKinds
 )
 
-func asciiKinds() (kinds [utf8.RuneSelf]uint8) {
+// inWord reports whether characters of this kind join into words. One of any other kind is a token by itself.
+func (k charKind) inWord() bool { return charDigit <= k && k <= charLower }
+
+var asciiKinds = func() (kinds [utf8.RuneSelf]charKind) {
 	for c := range kinds {
-		kinds[c] = kindOf(rune(c))
+		kinds[c] = classify(rune(c))
 	}
 	return kinds
+}()
+
+// kindOf is classify, made fast for ASCII.
+func kindOf(r rune) charKind {
+	if r < utf8.RuneSelf {
+		return asciiKinds[r]
+	}
+	return classify(r)
 }
 
-func kindOf(r rune) uint8 {
+func classify(r rune) charKind {
 	switch {
 	case r <= ' ':
 		return charSpace
 	case unicode.IsUpper(r):
 		return charUpper
-	case 0x3040 <= r && r < 0xa000:
+	case 0x3040 <= r && r < 0xa000: // from kana to the end of the CJK ideographs
 		return charWide
 	case unicode.IsLetter(r) || unicode.IsMark(r):
 		return charLower
@@ -73,102 +86,116 @@ func kindOf(r rune) uint8 {
 }
 
 // A wordSet is a Bloom filter of words.
-type wordSet [64]uint64
+type wordSet [4096]bool
 
-func (s *wordSet) has(t Token) int32 { return int32(s[t>>6&63] >> (t & 63) & 1) }
+func (s *wordSet) has(t Token) bool { return s[int(t)%len(s)] }
 
 func (o *Outline) wordsOf(text string) (set wordSet) {
-	stats := o.readText(text)
-	for _, t := range o.Tokens[stats.tokens.From:stats.tokens.To] {
-		set[t>>6&63] |= 1 << (t & 63)
+	_, words := o.readText(text)
+	for _, t := range o.tokensIn(words) {
+		set[int(t)%len(set)] = true
 	}
 	return set
 }
 
-// Of a longer block only this much is read, and the counts are scaled up.
-const maxTextRead = 240
+const (
+	maxTextRead     = 240 // of a longer text only so many bytes are read, and the counts are scaled up
+	wideCharSize    = 3   // in Latin letters
+	minLongWordSize = 4   // in bytes
+)
 
-// readText measures a text, and adds tokens for its words and signs.
-func (o *Outline) readText(text string) textStats {
-	s := textStats{hash: uint32(len(text)), tokens: Range{From: int32(len(o.Tokens))}}
-	var kinds [charKinds]int32
-	i, end := 0, min(len(text), maxTextRead)
-	for i < end {
-		word, from, kind := uint32(hashSeed), i, uint8(charSpace)
-		for i < end {
-			r, width := rune(text[i]), 1
-			if r < utf8.RuneSelf {
-				kind = o.ascii[r]
-			} else {
-				r, width = utf8.DecodeRuneInString(text[i:])
-				kind = kindOf(r)
-			}
-			if kind < charDigit || kind == charWide {
-				if i == from {
-					i, word = i+width, mix(word, uint32(r))
-					kinds[kind]++
-				} else {
-					kind = charLower
-				}
-				break
-			}
-			if kind == charDigit {
-				s.hash, r = mix(s.hash, uint32(r)), '0'
-			}
-			i, word = i+width, mix(word, uint32(r|0x20))
-			kinds[kind]++
-		}
-		if kind != charSpace {
-			o.addWord(&s, word, kind, i-from)
-		}
-		if i < end && text[i] == ' ' {
-			i++
-			kinds[charSpace]++
-		}
+// readText measures a text, and adds tokens for its words and signs, which it returns.
+func (o *Outline) readText(text string) (textStats, Range) {
+	s := textStats{hash: uint32(len(text))}
+	from := len(o.Tokens)
+	counts, bytesRead := o.readWords(&s, text)
+	o.addOpeningTokens(o.Tokens[from:])
+
+	size := (wideCharSize - 1) * counts[charWide]
+	for _, n := range counts {
+		size += n
 	}
-	var chars int32
-	for _, n := range kinds {
-		chars += n
-	}
-	scale := float32(len(text)) / float32(max(i, 1))
+	scale := float32(len(text)) / float32(max(bytesRead, 1))
 	scaled := func(n int32) int32 { return int32(float32(n) * scale) }
-	s.size, s.words = max(scaled(chars+2*kinds[charWide]), 1), scaled(s.words)
-	s.stops, s.commas = scaled(kinds[charStop]), scaled(kinds[charComma])
-	s.digits, s.capitals, s.symbols = scaled(kinds[charDigit]), scaled(kinds[charUpper]), scaled(kinds[charSymbol])
-	s.lines = int32(strings.Count(text, "\n"))
+	s.size = max(scaled(size), 1)
+	s.words = scaled(s.words)
+	s.stops = scaled(counts[charStop])
+	s.commas = scaled(counts[charComma])
+	s.digits = scaled(counts[charDigit])
+	s.capitals = scaled(counts[charUpper])
+	s.symbols = scaled(counts[charSymbol])
+	s.lineBreaks = int32(strings.Count(text, "\n"))
+
 	first, _ := utf8.DecodeRuneInString(text)
 	last, _ := utf8.DecodeLastRuneInString(text)
-	if s.first, s.last = o.kind(first), o.kind(last); strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…]") {
-		s.last = charEllipsis
+	s.firstChar = kindOf(first)
+	s.lastChar = kindOf(last)
+	if strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…]") {
+		s.lastChar = charEllipsis
 	}
-	if from := s.tokens.From; int(from) < len(o.Tokens) {
-		// How a block opens says more than the same words elsewhere.
-		opening := mix(hashSeed, uint32(o.Tokens[from])<<8)
-		o.Tokens = append(o.Tokens, token(opening))
-		if int(from)+2 < len(o.Tokens) {
-			o.Tokens = append(o.Tokens, token(mix(opening, uint32(o.Tokens[from+1]))))
-		}
-	}
-	s.tokens.To = int32(len(o.Tokens))
-	return s
+	return s, Range{int32(from), int32(len(o.Tokens))}
 }
 
-func (o *Outline) addWord(s *textStats, hash uint32, kind uint8, size int) {
+// readWords adds a token for each word and sign at the start of text, and counts its characters by kind.
+func (o *Outline) readWords(s *textStats, text string) (counts [charKinds]int32, bytesRead int) {
+	wordHash := hashSeed
+	wordStart, at := 0, 0
+	for end := min(len(text), maxTextRead); at < end; {
+		r, width := rune(text[at]), 1
+		if r >= utf8.RuneSelf {
+			r, width = utf8.DecodeRuneInString(text[at:])
+		}
+		kind := kindOf(r)
+		counts[kind]++
+		if kind == charDigit {
+			// Numbers of one length share a token, but texts that differ in a digit are no repeats.
+			s.hash = mix(s.hash, uint32(r))
+			r = '0'
+		}
+		if kind.inWord() {
+			wordHash = mix(wordHash, uint32(r|caseBit))
+			at += width
+			continue
+		}
+		if at > wordStart {
+			o.addTextToken(s, wordHash, charLower, at-wordStart)
+		}
+		if kind != charSpace {
+			o.addTextToken(s, mix(hashSeed, uint32(r)), kind, width)
+		}
+		at += width
+		wordHash, wordStart = hashSeed, at
+	}
+	if at > wordStart {
+		o.addTextToken(s, wordHash, charLower, at-wordStart)
+	}
+	return counts, at
+}
+
+// addTextToken adds the token of a word or sign of some bytes. The kind of any word is charLower.
+func (o *Outline) addTextToken(s *textStats, hash uint32, kind charKind, size int) {
 	t := token(hash)
-	o.Tokens, s.hash = append(o.Tokens, t), mix(s.hash, hash)
-	if kind >= charDigit {
+	o.Tokens = append(o.Tokens, t)
+	s.hash = mix(s.hash, hash)
+	if kind == charLower || kind == charWide {
 		s.words++
 	}
-	if size > 3 || kind == charWide {
-		s.long++
-		s.inTitle += o.title.has(t)
-		s.inBlurb += o.blurb.has(t)
+	if size >= minLongWordSize || kind == charWide {
+		s.longWords++
+		s.titleWords += int32(flag(o.title.has(t)))
+		s.descriptionWords += int32(flag(o.description.has(t)))
 	}
 }
 
-func (o *Outline) kind(r rune) uint8 {
-	if r < utf8.RuneSelf {
-		return o.ascii[r]
+// addOpeningTokens adds a token for the first word of a text, and one for its first two.
+// How a block opens says more than the same words elsewhere.
+func (o *Outline) addOpeningTokens(words []Token) {
+	if len(words) == 0 {
+		return
 	}
-	return kindOf(r)
+	opening := mix(hashSeed, uint32(words[0])<<8)
+	o.Tokens = append(o.Tokens, token(opening))
+	if len(words) > 1 {
+		o.Tokens = append(o.Tokens, token(mix(opening, uint32(words[1]))))
+	}
 }
