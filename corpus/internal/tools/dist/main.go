@@ -44,57 +44,71 @@ func release(root, dir string, platforms []string) error {
 	var sums []byte
 	for _, platform := range platforms {
 		system, arch, _ := strings.Cut(platform, "/")
-		files, err := contents(root, system, arch)
+		name, archive, err := target{root: root, system: system, arch: arch}.archive()
 		if err != nil {
 			return fmt.Errorf("%s: %w", platform, err)
 		}
-		folder, pack, extension := fmt.Sprintf("textmill-%s-%s-%s", corpus.Version, system, arch), packTar, ".tar.gz"
-		if system == "windows" {
-			pack, extension = packZip, ".zip"
-		}
-		archive, err := pack(folder, files)
-		if err == nil {
-			err = os.WriteFile(filepath.Join(dir, folder+extension), archive, 0o666)
-		}
-		if err != nil {
+		if err := os.WriteFile(filepath.Join(dir, name), archive, 0o666); err != nil {
 			return err
 		}
-		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(archive), folder+extension)
+		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(archive), name)
 	}
 	return os.WriteFile(filepath.Join(dir, "SHA256SUMS"), sums, 0o666)
 }
 
-func contents(root, system, arch string) ([]file, error) {
+// A target is the source at root, built for one platform.
+type target struct{ root, system, arch string }
+
+// runGo runs the go command for the target, and returns what it prints.
+func (t target) runGo(args ...string) (string, error) {
+	command := exec.Command("go", args...)
+	command.Dir = t.root
+	command.Stderr = os.Stderr
+	command.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+t.system, "GOARCH="+t.arch)
+	out, err := command.Output()
+	return strings.TrimSpace(string(out)), err
+}
+
+func (t target) archive() (name string, content []byte, err error) {
+	files, err := t.files()
+	if err != nil {
+		return "", nil, err
+	}
+	folder := fmt.Sprintf("textmill-%s-%s-%s", corpus.Version, t.system, t.arch)
+	if t.system == "windows" {
+		content, err = packZip(folder, files)
+		return folder + ".zip", content, err
+	}
+	content, err = packTar(folder, files)
+	return folder + ".tar.gz", content, err
+}
+
+func (t target) files() ([]file, error) {
 	scratch, err := os.MkdirTemp("", "dist")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	goTool := func(args ...string) (string, error) {
-		command := exec.Command("go", args...)
-		command.Dir, command.Stderr, command.Env = root, os.Stderr, append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch)
-		out, err := command.Output()
-		return strings.TrimSpace(string(out)), err
+	name := "textmill"
+	if t.system == "windows" {
+		name += ".exe"
 	}
-	binary := file{name: "textmill", mode: 0o755}
-	if system == "windows" {
-		binary.name += ".exe"
-	}
-	if _, err := goTool("build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", filepath.Join(scratch, binary.name), program); err != nil {
+	if _, err := t.runGo("build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", filepath.Join(scratch, name), program); err != nil {
 		return nil, err
 	}
-	if binary.content, err = os.ReadFile(filepath.Join(scratch, binary.name)); err != nil {
-		return nil, err
-	}
-	credits, err := notices(root, goTool)
+	binary, err := os.ReadFile(filepath.Join(scratch, name))
 	if err != nil {
 		return nil, err
 	}
-	files := []file{binary, {"THIRD-PARTY-NOTICES.txt", 0o644, credits}}
+	notices, err := t.notices()
+	if err != nil {
+		return nil, err
+	}
+	files := []file{{name, 0o755, binary}, {"THIRD-PARTY-NOTICES.txt", 0o644, notices}}
 	for _, pattern := range []string{"README.md", "docs/*", "testdata/pages/*"} {
-		names, _ := fs.Glob(os.DirFS(root), pattern) // The patterns are valid.
+		names, _ := fs.Glob(os.DirFS(t.root), pattern) // The patterns are valid.
 		for _, name := range names {
-			content, err := os.ReadFile(filepath.Join(root, name))
+			content, err := os.ReadFile(filepath.Join(t.root, name))
 			if err != nil {
 				return nil, err
 			}

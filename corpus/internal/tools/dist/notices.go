@@ -12,19 +12,21 @@ import (
 )
 
 // notices gathers the licences of Go, of every module in the binary, and of the data that it embeds.
-func notices(root string, goTool func(...string) (string, error)) ([]byte, error) {
-	modules, err := goTool("list", "-deps", "-f", `{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}{{"\t"}}{{.Dir}}{{end}}{{end}}`, program)
+func (t target) notices() ([]byte, error) {
+	const nameTabFolder = `{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}{{"\t"}}{{.Dir}}{{end}}{{end}}`
+	modules, err := t.runGo("list", "-deps", "-f", nameTabFolder, program)
 	if err != nil {
 		return nil, err
 	}
-	goRoot, err := goTool("env", "GOROOT")
+	goRoot, err := t.runGo("env", "GOROOT")
 	if err != nil {
 		return nil, err
 	}
-	parts := slices.Concat([]string{
+	parts := []string{
 		"The Go standard library\t" + goRoot,
-		"Language tables, cut from those of lingua-go\t" + filepath.Join(root, "corpus/internal/step/lang/tables"),
-	}, slices.Compact(slices.Sorted(strings.SplitSeq(modules, "\n"))))
+		"Language tables, cut from those of lingua-go\t" + filepath.Join(t.root, "corpus/internal/step/lang/tables"),
+	}
+	parts = append(parts, slices.Compact(slices.Sorted(strings.SplitSeq(modules, "\n")))...)
 
 	text := bytes.NewBufferString("textmill contains the following software and data.\n\n" +
 		"Its extraction model was trained on the benchmarks that docs/extraction.md credits.\n")
@@ -32,7 +34,7 @@ func notices(root string, goTool func(...string) (string, error)) ([]byte, error
 	for _, part := range parts {
 		name, dir, ok := strings.Cut(part, "\t")
 		if !ok {
-			continue
+			continue // the empty line of a package that is ours or Go's
 		}
 		entries, err := os.ReadDir(dir)
 		if err != nil {

@@ -17,7 +17,8 @@ func packTar(folder string, files []file) ([]byte, error) {
 	packed := gzip.NewWriter(&archive)
 	w := tar.NewWriter(packed)
 	for _, f := range files {
-		if err := w.WriteHeader(&tar.Header{Name: folder + "/" + f.name, Mode: int64(f.mode), Size: int64(len(f.content)), ModTime: madeAt()}); err != nil {
+		header := &tar.Header{Name: folder + "/" + f.name, Mode: int64(f.mode), Size: int64(len(f.content)), ModTime: madeAt()}
+		if err := w.WriteHeader(header); err != nil {
 			return nil, err
 		}
 		if _, err := w.Write(f.content); err != nil {
@@ -33,10 +34,10 @@ func packZip(folder string, files []file) ([]byte, error) {
 	w := zip.NewWriter(&archive)
 	for _, f := range files {
 		member, err := w.CreateHeader(&zip.FileHeader{Name: folder + "/" + f.name, Method: zip.Deflate, Modified: madeAt()})
-		if err == nil {
-			_, err = member.Write(f.content)
-		}
 		if err != nil {
+			return nil, err
+		}
+		if _, err := member.Write(f.content); err != nil {
 			return nil, err
 		}
 	}
