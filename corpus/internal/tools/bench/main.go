@@ -18,9 +18,11 @@ import (
 type bench struct {
 	textmill string
 	baseline string
-	sets     string // the folder of benchmark sets
-	dir      string // for scratch
-	missed   int
+	scratch  string
+	sets     string   // the folder of benchmark sets
+	pagesDir string   // that of the set with the most HTML pages, on which speed is measured
+	pages    []string // its files
+	missed   int      // targets
 }
 
 func main() {
@@ -28,9 +30,12 @@ func main() {
 	if len(os.Args) < 3 {
 		log.Fatal("usage: bench TEXTMILL BENCHMARKS [speed|start|clean|served|memory|hosts|growth|archive|cluster]...")
 	}
-	b := &bench{textmill: must(filepath.Abs(os.Args[1])), sets: must(filepath.Abs(os.Args[2])), dir: must(os.MkdirTemp("", "bench"))}
+	b := &bench{textmill: must(filepath.Abs(os.Args[1])), sets: must(filepath.Abs(os.Args[2]))}
+	b.choosePages()
+	b.scratch = must(os.MkdirTemp("", "bench"))
 	b.baseline = b.path("baseline")
 	b.run("go", "build", "-o", b.baseline, "textmill/corpus/internal/tools/bench/baseline")
+	chosen := os.Args[3:]
 	for _, group := range []struct {
 		name string
 		run  func()
@@ -38,19 +43,35 @@ func main() {
 		{"speed", b.speed}, {"start", b.start}, {"clean", b.clean}, {"served", b.served}, {"memory", b.memory},
 		{"hosts", b.hosts}, {"growth", b.growth}, {"archive", b.archive}, {"cluster", b.cluster},
 	} {
-		if len(os.Args) == 3 || slices.Contains(os.Args[3:], group.name) {
+		if len(chosen) == 0 || slices.Contains(chosen, group.name) {
 			fmt.Println(group.name)
 			group.run()
 		}
 	}
-	check(os.RemoveAll(b.dir))
+	check(os.RemoveAll(b.scratch))
 	if b.missed > 0 {
 		log.Fatalf("%d targets missed", b.missed)
 	}
 }
 
-func (b *bench) path(name string) string { return filepath.Join(b.dir, name) }
-func (b *bench) pages() string           { return filepath.Join(b.sets, "wcxb", "pages") }
+// htmlPages returns the HTML pages in the folders that match a pattern. Some sets hold other kinds of document.
+func htmlPages(folders string) []string {
+	return must(filepath.Glob(filepath.Join(folders, "*.html.gz")))
+}
+
+func (b *bench) choosePages() {
+	for _, dir := range must(filepath.Glob(filepath.Join(b.sets, "*", "pages"))) {
+		if pages := htmlPages(dir); len(pages) > len(b.pages) {
+			b.pagesDir, b.pages = dir, pages
+		}
+	}
+	if len(b.pages) == 0 {
+		log.Fatalf("%s holds no SET/pages/*.html.gz; see docs/extraction.md", b.sets)
+	}
+	fmt.Printf("the largest set is %s, with %d pages\n", b.pagesDir, len(b.pages))
+}
+
+func (b *bench) path(name string) string { return filepath.Join(b.scratch, name) }
 
 func (b *bench) show(what string, figure float64) { fmt.Printf("  %-68s %8.2f\n", what, figure) }
 

@@ -22,54 +22,62 @@ type cost struct {
 	peak      float64 // MB resident, summed; only from watch
 }
 
-// A job is a command that has been started. Its stdout goes to the file "out".
-type job struct {
+// A process is a command that has been started. Its stdout goes to the scratch file "out".
+type process struct {
 	*exec.Cmd
 	began  time.Time
 	stderr bytes.Buffer
 }
 
-func (b *bench) launch(args ...string) *job {
+func (b *bench) launch(args ...string) *process {
 	out := must(os.Create(b.path("out")))
 	defer out.Close()
-	j := &job{Cmd: exec.Command(args[0], args[1:]...), began: time.Now()}
-	j.Stdout, j.Stderr = out, &j.stderr
-	j.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
-	check(j.Start())
-	return j
+	p := &process{Cmd: exec.Command(args[0], args[1:]...), began: time.Now()}
+	p.Stdout = out
+	p.Stderr = &p.stderr
+	p.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	check(p.Start())
+	return p
 }
 
-func (j *job) cost() cost {
-	return cost{wall: time.Since(j.began).Seconds(), cpu: (j.ProcessState.UserTime() + j.ProcessState.SystemTime()).Seconds()}
+func (p *process) cost() cost {
+	return cost{wall: time.Since(p.began).Seconds(), cpu: (p.ProcessState.UserTime() + p.ProcessState.SystemTime()).Seconds()}
 }
 
-func (j *job) wait() cost {
-	if err := j.Wait(); err != nil {
-		log.Fatalf("%.200s: %v\n%s", j, err, &j.stderr)
+func (p *process) wait() cost {
+	if err := p.Wait(); err != nil {
+		log.Fatalf("%.200s: %v\n%s", p, err, &p.stderr)
 	}
-	return j.cost()
+	return p.cost()
 }
 
 // stop ends a server.
-func (j *job) stop() cost {
-	check(j.Process.Signal(os.Interrupt))
-	_ = j.Wait()
-	return j.cost()
+func (p *process) stop() cost {
+	check(p.Process.Signal(os.Interrupt))
+	_ = p.Wait() // An interrupted server need not exit with 0.
+	return p.cost()
 }
 
 func (b *bench) run(args ...string) cost { return b.launch(args...).wait() }
 
+// output runs a command and returns its stdout.
+func (b *bench) output(args ...string) []byte {
+	b.run(args...)
+	return must(os.ReadFile(b.path("out")))
+}
+
 // watch is run that also samples memory, which takes some CPU from the command.
 func (b *bench) watch(args ...string) cost {
-	j, ended := b.launch(args...), make(chan cost)
-	go func() { ended <- j.wait() }()
+	p := b.launch(args...)
+	ended := make(chan cost)
+	go func() { ended <- p.wait() }()
 	for peak := 0.0; ; {
 		select {
 		case c := <-ended:
 			c.peak = peak
 			return c
 		case <-time.After(20 * time.Millisecond):
-			peak = max(peak, resident(j.Process.Pid))
+			peak = max(peak, resident(p.Process.Pid))
 		}
 	}
 }
@@ -112,12 +120,13 @@ func median(rounds [][]cost, figure func(round []cost) float64) float64 {
 	return figures[len(figures)/2]
 }
 
-// The figures of a round that compare its first command with another.
-func cpuRatio(other int) func([]cost) float64 {
-	return func(round []cost) float64 { return round[0].cpu / round[other].cpu }
-}
-
+// These compare a round's first command with its second.
+func cpuRatio(round []cost) float64  { return round[0].cpu / round[1].cpu }
 func wallRatio(round []cost) float64 { return round[0].wall / round[1].wall }
+func peakRatio(round []cost) float64 { return round[0].peak / round[1].peak }
+
+// with returns a command with more arguments.
+func with(command []string, args ...string) []string { return slices.Concat(command, args) }
 
 // build returns the command of a build into a file, with two workers unless args say otherwise.
 func (b *bench) build(args ...string) []string {

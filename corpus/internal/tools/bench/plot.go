@@ -9,27 +9,24 @@ import (
 	"strings"
 )
 
-// A point is an extractor. Its F1 on wcxb is that of docs/extraction.md. Where
-// this run does not measure its speed, the one here was measured apart.
-type point struct {
+// extractors has each one's F1 on wcxb, from docs/extraction.md, and a speed
+// that was measured apart, for a run that does not measure it.
+var extractors = []struct {
 	name      string
 	f1, speed float64
-}
-
-func points() []point {
-	return []point{
-		{"textmill auto", .89, 0},
-		{"textmill fast", .89, 0},
-		{"go-readability", .785, 0},
-		{"lynx -dump", .664, .48},
-		{"trafilatura", .819, .16},
-		{"rs-trafilatura", .859, .24},
-		{"Resiliparse", .784, 2.6},
-	}
+}{
+	{"textmill auto", .89, 0},
+	{"textmill fast", .89, 0},
+	{"go-readability", .785, 0},
+	{"lynx -dump", .664, .48},
+	{"trafilatura", .819, .16},
+	{"rs-trafilatura", .859, .24},
+	{"Resiliparse", .784, 2.6},
 }
 
 // plot draws accuracy against speed as SVG.
 func plot(speeds map[string]float64) []byte {
+	// Speeds from 0.1 to 16 lie on a logarithmic axis of 600 pixels, and F1s from .65 to .92 on one of 290.
 	x := func(speed float64) float64 { return 70 + 600*math.Log(speed/0.1)/math.Log(160) }
 	y := func(f1 float64) float64 { return 330 - 290*(f1-.65)/.27 }
 	var svg bytes.Buffer
@@ -52,14 +49,15 @@ func plot(speeds map[string]float64) []byte {
 	}
 	text(370, 370, `text-anchor="middle"`, "pages per CPU second, with go-readability as 1")
 	text(-180, 18, `text-anchor="middle" transform="rotate(-90)"`, "F1 on wcxb")
-	for _, p := range points() {
+	for _, p := range extractors {
 		colour := "#555"
 		if strings.HasPrefix(p.name, "textmill") {
 			colour = "#b3431e"
 		}
 		fill := "white"
 		if speed, measured := speeds[p.name]; measured {
-			p.speed, fill = speed, colour
+			p.speed = speed
+			fill = colour
 		}
 		dot(x(p.speed), y(p.f1), fill, colour)
 		text(x(p.speed), y(p.f1)-12, `text-anchor="middle" fill="`+colour+`"`, p.name)

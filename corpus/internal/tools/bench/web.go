@@ -11,6 +11,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -53,7 +54,8 @@ func (b *bench) fetchSmall(origins []string, urls int) cost {
 func (b *bench) memory() {
 	origins, stop := serve(100, smallPage)
 	defer stop()
-	first, more := b.fetchSmall(origins, 100_000), b.fetchSmall(origins, 400_000)
+	first := b.fetchSmall(origins, 100_000)
+	more := b.fetchSmall(origins, 400_000)
 	b.atMost("100,000 pages on 100 hosts, peak MB", first.peak, 300)
 	b.atMost("bytes for each of 300,000 further pages", (more.peak-first.peak)*1e6/300_000, 100)
 }
@@ -61,11 +63,15 @@ func (b *bench) memory() {
 // hosts compares a run with one in which every slot is busy all the time.
 func (b *bench) hosts() {
 	const (
-		hosts, pages, concurrency = 10_000, 3, 256
-		latency, timeout          = 0.2, 2.0
+		hosts       = 10_000
+		stalled     = 2 * hosts / 250 // those whose address ends in 7 or 77
+		pages       = 3               // on each host
+		concurrency = 256
+		latency     = 0.2 // seconds
+		timeout     = 2.0
 	)
 	origins, stop := serve(hosts, func(w http.ResponseWriter, r *http.Request) {
-		if strings.Contains(r.Host, ".7:") || strings.Contains(r.Host, ".77:") { // 80 hosts stall.
+		if strings.Contains(r.Host, ".7:") || strings.Contains(r.Host, ".77:") {
 			<-r.Context().Done()
 			return
 		}
@@ -73,13 +79,13 @@ func (b *bench) hosts() {
 		smallPage(w, r)
 	})
 	defer stop()
-	const stalled = 2 * hosts / 250
 	ideal := ((hosts-stalled)*(pages+1)*latency + stalled*pages*timeout) / concurrency // The 1 is robots.txt.
-	build := b.build("--concurrency", fmt.Sprint(concurrency), "--timeout", fmt.Sprint(timeout), "--retries", "0", b.list(origins, hosts*pages))
-	for _, limit := range []string{"$(ulimit -n)", "1024"} {
-		c := b.run(append([]string{"sh", "-c", "ulimit -n " + limit + ` && exec "$@"`, "sh"}, build...)...)
+	list := b.list(origins, hosts*pages)
+	build := b.build("--concurrency", fmt.Sprint(concurrency), "--timeout", fmt.Sprint(timeout), "--retries", "0", list)
+	for _, limit := range []struct{ name, value string }{{"as is", "$(ulimit -n)"}, {"1024", "1024"}} {
+		c := b.run(with([]string{"sh", "-c", "ulimit -n " + limit.value + ` && exec "$@"`, "sh"}, build...)...)
 		b.expectRecords((hosts - stalled) * pages)
-		b.atLeast("10,000 hosts, % of the throughput allowed, with ulimit -n "+strings.Replace(limit, "$(ulimit -n)", "as is", 1), 100*ideal/c.wall, 80)
+		b.atLeast("10,000 hosts, % of the throughput allowed, with ulimit -n "+limit.name, 100*ideal/c.wall, 80)
 	}
 }
 
@@ -91,22 +97,14 @@ func (b *bench) served() {
 		http.ServeFile(w, r, filepath.Join(b.sets, r.URL.Path))
 	})
 	defer stop()
-	files := must(filepath.Glob(filepath.Join(b.sets, "*", "pages", "*.gz")))
+	files := htmlPages(filepath.Join(b.sets, "*", "pages"))
 	var urls []string
 	for _, file := range files {
 		urls = append(urls, origins[0]+strings.TrimPrefix(file, b.sets))
 	}
-	texts := func(inputs []string) map[string]string {
-		b.run(b.build(append([]string{"--delay", "0", "--ignore-robots"}, inputs...)...)...)
-		found := map[string]string{}
-		for line := range bytes.Lines(must(os.ReadFile(b.path("corpus.jsonl")))) {
-			var record struct{ Source, Text string }
-			check(json.Unmarshal(line, &record))
-			found[pageName(record.Source)] = record.Text
-		}
-		return found
-	}
-	saved, fetched, differ := texts(files), texts(urls), 0
+	saved := b.texts(files)
+	fetched := b.texts(urls)
+	differ := 0
 	for _, file := range files {
 		if name := pageName(file); saved[name] != fetched[name] {
 			differ++
@@ -117,6 +115,23 @@ func (b *bench) served() {
 	b.atMost(fmt.Sprintf("pages of %d whose text differs when they are fetched", len(files)), float64(differ), 0)
 }
 
+// texts builds from benchmark pages, and returns the text of each by its pageName.
+func (b *bench) texts(inputs []string) map[string]string {
+	// A page may lead on to its real host. Such a request ends at this proxy.
+	proxies, stop := serve(1, http.NotFound)
+	defer stop()
+	proxied := []string{"env", "HTTP_PROXY=" + proxies[0], "HTTPS_PROXY=" + proxies[0], "NO_PROXY=", "no_proxy="}
+	b.run(slices.Concat(proxied, b.build("--delay", "0", "--ignore-robots"), inputs)...)
+	found := map[string]string{}
+	for line := range bytes.Lines(must(os.ReadFile(b.path("corpus.jsonl")))) {
+		var record struct{ Source, Text string }
+		check(json.Unmarshal(line, &record))
+		found[pageName(record.Source)] = record.Text
+	}
+	return found
+}
+
+// pageName returns SET/FILE for the path or URL of SET/pages/FILE.
 func pageName(source string) string {
 	return path.Base(path.Dir(path.Dir(source))) + "/" + path.Base(source)
 }

@@ -25,7 +25,8 @@ func main() {
 	if len(os.Args) != 3 {
 		log.Fatal("usage: baseline pages DIR | baseline clean FILE")
 	}
-	job, out := extractPages, bufio.NewWriter(os.Stdout)
+	out := bufio.NewWriter(os.Stdout)
+	job := extractPages
 	if os.Args[1] == "clean" {
 		job = cleanText
 	}
@@ -60,13 +61,17 @@ func extractPages(dir string, out io.Writer) error {
 
 // mainText takes the page as UTF-8, which spares the baseline the library's slow guess at a charset.
 func mainText(page io.Reader) string {
-	var text strings.Builder
-	if document, err := html.Parse(page); err == nil {
-		parser := readability.NewParser()
-		if article, err := parser.ParseAndMutate(document, nil); err == nil && article.Node != nil {
-			_ = article.RenderText(&text)
-		}
+	document, err := html.Parse(page)
+	if err != nil {
+		return ""
 	}
+	parser := readability.NewParser()
+	article, err := parser.ParseAndMutate(document, nil)
+	if err != nil || article.Node == nil {
+		return ""
+	}
+	var text strings.Builder
+	_ = article.RenderText(&text) // A Builder cannot fail.
 	return text.String()
 }
 
@@ -75,11 +80,11 @@ func cleanText(name string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	for _, rule := range [][2]string{
+	for _, rule := range []struct{ pattern, replacement string }{
 		{`[‘’]`, `'`}, {`[“”]`, `"`}, {`[†…▼♥]`, ` `}, {`([^\r\n])\r?\n([^\r\n])`, `$1 $2`},
 		{`\[\p{Nd}+\]`, ``}, {`\[`, `(`}, {`\]`, `)`}, {`[\f\r\t_]`, ` `}, {` +`, ` `},
 	} {
-		text = regexp.MustCompile(rule[0]).ReplaceAll(text, []byte(rule[1]))
+		text = regexp.MustCompile(rule.pattern).ReplaceAll(text, []byte(rule.replacement))
 	}
 	_, err = out.Write(text)
 	return err
