@@ -13,7 +13,7 @@ func (c *choice) keptBlocks() []doc.Block {
 	var blocks []doc.Block
 	places := locator{page: c.page}
 	for i, kept := range c.keep {
-		if kept || c.title == &c.page.Blocks[i] {
+		if kept || i == c.title {
 			blocks = append(blocks, c.block(i, &places))
 		}
 	}
@@ -66,7 +66,7 @@ func describe(page *walk.Page, node int32) string {
 func (c *choice) block(i int, places *locator) doc.Block {
 	walked := &c.page.Blocks[i]
 	block := doc.Block{Place: places.locate(walked)}
-	block.Kind = c.kindOf(walked, &block.Place)
+	block.Kind = c.kindOf(i, &block.Place)
 	if !c.keep[i] && block.Kind != doc.Title {
 		block.Drop(doc.NotMainText)
 	}
@@ -87,13 +87,13 @@ func (c *choice) block(i int, places *locator) doc.Block {
 	return block
 }
 
-func (c *choice) kindOf(walked *walk.Block, place *doc.Place) doc.Kind {
+func (c *choice) kindOf(block int, place *doc.Place) doc.Kind {
 	switch {
-	case walked.Code:
+	case c.page.Blocks[block].Code:
 		return doc.Code
 	case place.Row != 0:
 		return doc.Cell
-	case walked == c.title:
+	case block == c.title:
 		return doc.Title
 	case place.Level != 0:
 		return doc.Heading

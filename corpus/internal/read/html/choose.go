@@ -16,11 +16,14 @@ type choice struct {
 	keep      []bool
 	scores    []float32   // nil from the walker
 	rules     []string    // what overrode each score; only for explain
-	title     *walk.Block // the headline, if it is not kept
+	title int // the headline, if it is not kept; else noTitle
 }
 
-func chooseAll(page *walk.Page, extractor string) choice {
-	return choice{page: page, extractor: extractor, keep: slices.Repeat([]bool{true}, len(page.Blocks))}
+const noTitle = -1
+
+// newChoice returns a choice of all blocks, or of none.
+func newChoice(page *walk.Page, extractor string, keep bool) choice {
+	return choice{page: page, extractor: extractor, keep: slices.Repeat([]bool{keep}, len(page.Blocks)), title: noTitle}
 }
 
 // An extractor has failed if it keeps less than this share of a page's prose.
@@ -47,7 +50,7 @@ func (r *Reader) choose(page *walk.Page) choice {
 			return r.orStructured(chosen)
 		}
 	}
-	return chooseAll(page, Walker)
+	return newChoice(page, Walker, true)
 }
 
 func (r *Reader) byLibrary(page *walk.Page) choice {
@@ -55,7 +58,8 @@ func (r *Reader) byLibrary(page *walk.Page) choice {
 	if r.settings.Extractor == Shiori {
 		vote = r.voter.Shiori
 	}
-	chosen := choice{page: page, extractor: r.settings.Extractor, keep: make([]bool, len(page.Blocks)), scores: vote(page)}
+	chosen := newChoice(page, r.settings.Extractor, false)
+	chosen.scores = vote(page)
 	for i, share := range chosen.scores {
 		chosen.keep[i] = share >= 0.5
 	}
@@ -64,7 +68,7 @@ func (r *Reader) byLibrary(page *walk.Page) choice {
 
 // byModel scores each block, with Readability's votes or without.
 func (r *Reader) byModel(page *walk.Page, withVotes bool) choice {
-	chosen := choice{page: page, extractor: Fast, keep: make([]bool, len(page.Blocks))}
+	chosen := newChoice(page, Fast, false)
 	if withVotes {
 		chosen.extractor = Auto
 	}
@@ -94,7 +98,7 @@ func (r *Reader) orStructured(chosen choice) choice {
 	if shown > maxShellSize {
 		return chosen
 	}
-	article := chooseAll(r.innerWalker.Walk([]byte(meta.ArticleBody(chosen.page))), structured)
+	article := newChoice(r.innerWalker.Walk([]byte(meta.ArticleBody(chosen.page))), structured, true)
 	if article.keptSize() > 2*shown {
 		return article
 	}

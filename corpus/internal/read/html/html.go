@@ -86,6 +86,9 @@ func (r *Reader) Read(d *doc.Doc, body []byte, found filetype.Type) *doc.Reject 
 	} else {
 		d.Blocks = chosen.keptBlocks()
 	}
+	if r.settings.Markdown && chosen.title != noTitle {
+		chosen.keep[chosen.title] = true // The text then starts at the headline, and so do its pictures.
+	}
 	if r.settings.Links {
 		d.Links = mainLinks(chosen.page, chosen.keep, base)
 	}

@@ -236,6 +236,8 @@ func expectEqual[T any](t *testing.T, got, want T) {
 }
 
 func TestMarkdownOpensWithTheHeadline(t *testing.T) {
+	twice := run(config.Config{Markdown: true}, strings.Replace(article(""), "</h1>", "</h1><h2>Ferry goes in for repairs</h2>", 1))
+	expectParts(t, twice.Text, nil, nil, []string{"# Ferry goes in for repairs"})
 	expectEqual(t, run(config.Config{Markdown: true}, article("<h2>Fares</h2>")).Text,
 		strings.Join([]string{"# Ferry goes in for repairs", opening, "## Fares", middle, closing}, "\n\n"))
 }

@@ -129,18 +129,19 @@ func (s *selection) keepHeadings() {
 	}
 }
 
-// findTitle notes the headline above the main text, unless that has it already.
+// findTitle notes the headline above the main text, unless that opens with it already.
 func (s *selection) findTitle() {
 	headline := s.outline.Headline()
-	if s.tag(headline) != walk.H1 || s.isLink(headline) || s.keep[headline] || !slices.Contains(s.keep[headline:], true) {
+	below := slices.Index(s.keep[headline:], true)
+	if s.tag(headline) != walk.H1 || s.isLink(headline) || below < 0 {
 		return
 	}
-	for i, kept := range s.keep {
-		if kept && s.size(i) >= minPassage && s.text(i) == s.text(headline) {
+	for i, kept := range s.keep[:headline+below+1] {
+		if kept && s.text(i) == s.text(headline) {
 			return
 		}
 	}
-	s.title = &s.page.Blocks[headline]
+	s.title = headline
 }
 
 // With fewer bytes of text than this before them, comments are the replies in a discussion.
