@@ -62,18 +62,20 @@ func survey(ctx context.Context, c config.Config, work func(*finder, *site)) (Su
 	defer client.Close()
 	r := newRun(ctx, plan)
 	f := newFinder(r, client)
-	start := func(input source.Input) error {
-		switch input.Kind {
-		case source.URL, source.Index:
-			f.start(input, func(s *site) { work(f, s) })
-		case source.Bad:
-			r.warnOf(input.Reject)
-		default:
-			r.warnOf(&doc.Reject{Source: input.Source, Reason: doc.BadInput, Detail: "it is not a site, a list of sites, a feed or a sitemap"})
-		}
-		return nil
-	}
-	summary, err := r.execute(func() error { return each(r.ctx, inputs.All(r.ctx), start) })
+	summary, err := r.execute(func() error {
+		return each(r.ctx, inputs.All(r.ctx), func(input source.Input) error {
+			switch input.Kind {
+			case source.URL, source.Index:
+				f.start(input, func(s *site) { work(f, s) })
+			case source.Bad:
+				r.warnOf(input.Reject)
+			default:
+				const detail = "it is not a site, a list of sites, a feed or a sitemap"
+				r.warnOf(&doc.Reject{Source: input.Source, Reason: doc.BadInput, Detail: detail})
+			}
+			return nil
+		})
+	})
 	summary.Sites = f.coverage()
 	return summary, err
 }

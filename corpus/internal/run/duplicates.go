@@ -55,7 +55,7 @@ func (p *Plan) indexAgainst(ctx context.Context, index *dedup.Index) error {
 			if damaged != nil { // To go on would let that document through unnoticed.
 				return fmt.Errorf("%s: %s", file, damaged.Detail)
 			}
-			signer.Run(d)
+			_ = signer.Run(d) // It rejects nothing.
 			index.Add(cmp.Or(d.ID, placeOf(file, line)), d.Signature)
 			return nil
 		})

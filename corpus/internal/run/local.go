@@ -153,10 +153,10 @@ func (b *build) readArchive(name string, r io.Reader, in *ordered) error {
 		if err := cmp.Or(err, b.ctx.Err()); err != nil {
 			return err
 		}
-		switch {
-		case b.onlyCapture == "":
+		switch b.onlyCapture {
+		case "":
 			b.startCapture(name, capture, in)
-		case b.onlyCapture == capture.Raw.Source || b.onlyCapture == capture.Raw.URL:
+		case capture.Raw.Source, capture.Raw.URL:
 			b.startCapture(name, capture, in)
 			if capture.Reject == nil {
 				return nil

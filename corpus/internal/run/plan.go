@@ -56,7 +56,8 @@ func newPlan(ctx context.Context, c config.Config, refines bool) (p *Plan, err e
 	}
 	misleads := slices.Contains([]string{".txt", ".csv", ".tsv", ".xlsx"}, filepath.Ext(c.Output))
 	if misleads && c.Format == "" && c.Warn != nil {
-		c.Warn(printable.Line(c.Output) + " will hold JSON lines, whatever its name; --format chooses among " + strings.Join(format.Names(), ", "))
+		formats := strings.Join(format.Names(), ", ")
+		c.Warn(printable.Line(c.Output) + " will hold JSON lines, whatever its name; --format chooses among " + formats)
 	}
 	if refines {
 		c.Profile = cmp.Or(c.Profile, clean.None)

@@ -36,11 +36,32 @@ func isGarbled(text string, encoding doc.Encoding) bool {
 	case encoding.ValidUTF8:
 		return holdsMojibake(text, encoding.Charset)
 	}
-	return encoding.Charset == "windows-1252" && isAnotherLatinPage(text)
+	if encoding.Charset == "windows-1252" {
+		return isAnotherLatinPage(text)
+	}
+	return hasSwappedCase(text)
+}
+
+// hasSwappedCase recognizes one Cyrillic code page that was read as another: its words start small and go on in capitals.
+func hasSwappedCase(text string) bool {
+	balance := 0
+	previous := ' '
+	for _, r := range text {
+		switch {
+		case r < utf8.RuneSelf || previous < utf8.RuneSelf:
+		case unicode.IsLower(previous) && unicode.IsUpper(r):
+			balance++
+		case unicode.IsUpper(previous) && unicode.IsLower(r):
+			balance--
+		}
+		previous = r
+	}
+	return balance > 0
 }
 
 // countOdd counts the characters beyond ASCII, and those of them that stand where no language puts them.
 func countOdd(text string) (odd, beyondASCII int) {
+	const undefinedWeight = 3 // A byte that the encoding does not have is the surest sign.
 	previous := ' '
 	run := 0 // of Latin-1 characters
 	for i, r := range text {
@@ -51,7 +72,9 @@ func countOdd(text string) (odd, beyondASCII int) {
 		if r >= utf8.RuneSelf {
 			next, _ := utf8.DecodeRuneInString(text[min(i+utf8.RuneLen(r), len(text)):])
 			isOtherScript := run > 3 && r != previous
-			if isOtherScript || isOdd(previous, r, next) {
+			if r == utf8.RuneError {
+				odd += undefinedWeight
+			} else if isOtherScript || isOdd(previous, r, next) {
 				odd++
 			}
 			beyondASCII++
@@ -63,14 +86,13 @@ func countOdd(text string) (odd, beyondASCII int) {
 
 func isOdd(previous, r, next rune) bool {
 	switch {
-	case r == utf8.RuneError, '\ue000' <= r && r <= '\uf8ff': // undefined, or for private use
+	case '\ue000' <= r && r <= '\uf8ff': // for private use
 		return true
 	case r <= 'ƒ' && strings.ContainsRune("¡¢£¤¥¦§¨©¬¯±³¶¸¹¼½¾¿ƒ", r): // a sign inside a word
 		return (unicode.IsLetter(previous) || previous > '»') && unicode.IsLetter(next)
-	case isLowerASCII(previous) && isLowerASCII(next) && r > '\u036f': // Latin, read as another script
-		return unicode.IsLetter(r)
 	}
-	return r < '\u0530' && unicode.IsUpper(r) && unicode.IsLower(previous) // one Cyrillic code page, read as another
+	isAmidLatin := isLowerASCII(previous) && isLowerASCII(next)
+	return isAmidLatin && r > '\u036f' && unicode.IsLetter(r) // Latin, read as another script
 }
 
 func isLowerASCII(r rune) bool { return 'a' <= r && r <= 'z' }
@@ -79,7 +101,13 @@ func isLowerASCII(r rune) bool { return 'a' <= r && r <= 'z' }
 func holdsMojibake(text, name string) bool {
 	encoding, _ := charset.Lookup(name)
 	misread, _ := encoding.NewEncoder().String(text) // It escapes what it cannot encode.
-	return strings.ContainsFunc(misread, func(r rune) bool {
+	// Repair cannot bring back a byte that the encoding lacks, or one that was read as a space.
+	for _, start := range []string{"\xc2", "\xc3", "\xc5", "\xce"} {
+		if strings.Contains(misread, start+" ") || strings.Contains(misread, start+"\n") {
+			return true
+		}
+	}
+	return strings.ContainsRune(text, utf8.RuneError) || strings.ContainsFunc(misread, func(r rune) bool {
 		// A letter and a mark, as in »Fuß«, are UTF-8 by chance, for characters in these ranges.
 		byChance := ('\u0180' <= r && r <= '\u036f') || ('\u0700' <= r && r <= '\u07ff')
 		return r >= utf8.RuneSelf && r != utf8.RuneError && !byChance
@@ -91,12 +119,7 @@ func isAnotherLatinPage(text string) bool {
 	misreadLetters := map[string]string{
 		"cs": "èìòøùïÈØ¹¾»", "sk": "èòïåÈ¹¾»", "pl": "êæñœŸ¹³¿¶±£", "hu": "õûÕÛ", "ro": "ãþºÃÞª",
 		"hr": "èæðÈÆÐ¹¾", "bs": "èæðÈÆÐ¹¾", "sl": "èÈ¹¾", "tr": "ðýþÐÝÞ", "az": "ðýþÐÝÞ",
-		"lt": "àèæëáðøûþ", "lv": "âèçìîíïòðûþ", "et": "ðþ", "vi": "ðýõÌÒÞÐ",
+		"lt": "àèæëáðøûþ", "lv": "âèçìîíïòðûþ", "et": "ðþÐÞ", "vi": "ðýõÌÒÞÐ",
 	}[lang.Detect(text)]
-	count := 0
-	for _, r := range misreadLetters {
-		count += strings.Count(text, string(r))
-	}
-	const bytesPerLetter = 300 // A foreign name has such a letter too, but they are not this frequent.
-	return count*bytesPerLetter > len(text)
+	return strings.ContainsAny(text, misreadLetters)
 }

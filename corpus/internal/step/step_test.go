@@ -3,6 +3,7 @@ package step
 import (
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -119,7 +120,7 @@ func TestTheSignerMatchesTheOriginalAndWhatWasWritten(t *testing.T) {
 			Filters:  [][]string{nil, {"c4"}}[i>>3],
 		}
 		written := docOf(original)
-		chainOf(t, options).Run(written)
+		_ = chainOf(t, options).Run(written)
 		signer, _ := NewSigner(&config.Settings{Config: options})
 		for _, d := range []*doc.Doc{docOf(original), docOf(written.Plain())} {
 			if signer.Run(d) != nil || len(d.Signature) == 0 || !slices.Equal(d.Signature, written.Signature) {
@@ -159,8 +160,9 @@ func FuzzChain(f *testing.F) {
 	used := chainOf(f, options)
 	f.Fuzz(func(t *testing.T, text string) {
 		a, b := docOf(text), docOf(text)
-		used.Run(a)
-		chainOf(t, options).Run(b)
+		if first, second := used.Run(a), chainOf(t, options).Run(b); !reflect.DeepEqual(first, second) {
+			t.Errorf("%v differs from %v", first, second)
+		}
 		if !slices.Equal(a.Signature, b.Signature) || !slices.Equal(a.Failures, b.Failures) || a.Words != segment.CountWords(a.Plain()) {
 			t.Errorf("%+v differs from %+v", a, b)
 		}

@@ -14,9 +14,9 @@ type choice struct {
 	page      *walk.Page
 	extractor string
 	keep      []bool
-	scores    []float32   // nil from the walker
-	rules     []string    // what overrode each score; only for explain
-	title int // the headline, if it is not kept; else noTitle
+	scores    []float32 // nil from the walker
+	rules     []string  // what overrode each score; only for explain
+	title     int       // the headline, if it is not kept; else noTitle
 }
 
 const noTitle = -1

@@ -22,11 +22,13 @@ const (
 
 // article puts body into a news item, between a menu and a footer.
 func article(body string) string {
-	return framed("<main><article><h1>Ferry goes in for repairs</h1><p>" + opening + "</p>" + body + "<p>" + middle + "</p><p>" + closing + "</p></article></main>")
+	return framed("<main><article><h1>Ferry goes in for repairs</h1><p>" + opening + "</p>" + body + "<p>" + middle + "</p><p>" +
+		closing + "</p></article></main>")
 }
 
 func framed(body string) string {
-	return `<!doctype html><title>Ferry goes in for repairs</title><header><nav><a href="/">Front page</a> <a href="/sport">Sport</a></nav></header>` +
+	return `<!doctype html><title>Ferry goes in for repairs</title><header><nav><a href="/">Front page</a> <a href="/sport">Sport</a>` +
+		`</nav></header>` +
 		body + `<footer><p>Published by the Estuary Post. <a href="/terms">Terms</a></p></footer>`
 }
 
@@ -81,54 +83,72 @@ func expectText(t *testing.T, page string, parts ...string) {
 func TestShortBlocksInAnArticleStay(t *testing.T) {
 	expectText(t, article("<h2>Fares</h2>"), opening+"\n\nFares\n\n"+middle)
 	expectText(t, article(`<h2><a href="#fares">Fares</a></h2>`), "\n\nFares\n\n")
-	expectText(t, article(`<div class="section-header"><h3>Fares <span class="edit"><a href="?edit">[edit]</a></span></h3></div>`), "\n\nFares\n\n", "!edit")
-	expectText(t, article(`<h3>Fares</h3><span class="editsection">[<a href="?edit">change</a> | <a href="?s">source</a>]</span>`), "\n\nFares\n\n", "!change")
+	expectText(t, article(`<div class="section-header"><h3>Fares <span class="edit"><a href="?edit">[edit]</a></span></h3></div>`),
+		"\n\nFares\n\n", "!edit")
+	expectText(t, article(`<h3>Fares</h3><span class="editsection">[<a href="?edit">change</a> | <a href="?s">source</a>]</span>`),
+		"\n\nFares\n\n", "!change")
 	expectText(t, article(`<div class="share-example widget"><pre>ls</pre></div>`), "\nls\n")
-	expectText(t, article(`<div class="highlight"><div class="toolbar"><button>Copy code</button></div><pre><code>cd ..</code></pre></div>`), "\ncd ..\n", "!Copy")
-	expectText(t, article(`<ol><li><a href="/a">Book a seat</a></li><li>Print <a href="/b">the ticket</a></li><li><a href="/c">Check the tides</a></li></ol>`), "Book a seat\nPrint the ticket\nCheck the tides")
-	expectText(t, article("<table><tr><th>Pier<th>Time<tr><td>North<td>7<tr><td><a href=/s>South</a><td>8</table>"), "Pier | Time\nNorth | 7\nSouth | 8")
-	expectText(t, article(`<ul><li>Fill in <a href="/a">the booking form</a><li><a href="/b">Pay the fare online</a>.<li>Wait for <a href="/c">the email</a></ul>`), "booking form\nPay the fare online.\nWait")
+	expectText(t, article(`<div class="highlight"><div class="toolbar"><button>Copy code</button></div><pre><code>cd ..</code></pre>`+
+		`</div>`), "\ncd ..\n", "!Copy")
+	expectText(t, article(`<ol><li><a href="/a">Book a seat</a></li><li>Print <a href="/b">the ticket</a></li><li>`+
+		`<a href="/c">Check the tides</a></li></ol>`), "Book a seat\nPrint the ticket\nCheck the tides")
+	expectText(t, article("<table><tr><th>Pier<th>Time<tr><td>North<td>7<tr><td><a href=/s>South</a><td>8</table>"),
+		"Pier | Time\nNorth | 7\nSouth | 8")
+	expectText(t, article(`<ul><li>Fill in <a href="/a">the booking form</a><li><a href="/b">Pay the fare online</a>.<li>Wait for <a `+
+		`href="/c">the email</a></ul>`), "booking form\nPay the fare online.\nWait")
 	expectText(t, article(`<div><p><a href="/a">Read the yard's full report</a>.</p></div>`), "full report.")
-	expectText(t, article(`<figure><table><caption>Fares</caption><tr><td>Car<td><p>£9</p><p>return</p><tr><td>Van<td><div>£14</div></table></figure>`), "Fares\n\nCar | £9 return\nVan | £14")
+	expectText(t, article(`<figure><table><caption>Fares</caption><tr><td>Car<td><p>£9</p><p>return</p><tr><td>Van<td><div>£14</div>`+
+		`</table></figure>`), "Fares\n\nCar | £9 return\nVan | £14")
 	expectText(t, article(`<div class="note"><b>Note:</b> cash only.</div>`), "Note: cash only.")
 	expectText(t, article("<dl><dt>Adult<dd>£3<dt>Child<dd>£1</dl>"), "Adult\n£3\nChild\n£1")
 	expectText(t, article("<blockquote>Not again.</blockquote>Loose words"), "Not again.\n\nLoose words")
 	expectText(t, article("<details><summary>Dogs?</summary><p>Yes, on a lead.</p></details>"), "Dogs?", "Yes, on a lead.")
-	expectText(t, framed(`<article><header><h1>Ferry</h1><p class="standfirst">Islanders face six weeks without their car ferry.</p></header><div class="body"><p>`+opening+"<p>"+middle+"</div></article>"), "Islanders face six weeks", opening)
-	expectText(t, framed(`<main><h1>Ferry</h1><section><p>`+opening+`</section><aside class="ad">Advertisement</aside><section><div><p>Nobody minds.</div></section><div class="promo"><a href="/s">Subscribe now</a></div><section><p>It ends in May.</section></main>`),
+	expectText(t, framed(`<article><header><h1>Ferry</h1><p class="standfirst">Islanders face six weeks without their car ferry.</p>`+
+		`</header><div class="body"><p>`+opening+"<p>"+middle+"</div></article>"), "Islanders face six weeks", opening)
+	expectText(t, framed(`<main><h1>Ferry</h1><section><p>`+opening+`</section><aside class="ad">Advertisement</aside><section><div>`+
+		`<p>Nobody minds.</div></section><div class="promo"><a href="/s">Subscribe now</a></div><section><p>It ends in May.</section></main>`),
 		opening+"\n\nNobody minds.\n\nIt ends in May.")
-	expectText(t, framed(`<main><h1>Ferry</h1><p class="teaser">Islanders face six weeks without a car ferry.</p><div class="comment-free shared-layout"><p>`+opening+"<p>"+middle+"</div></main>"), "Islanders face", opening, middle)
-	expectText(t, framed(`<div class="intro"><p>`+opening+`</p></div><div class="text"><p>`+middle+"<p>"+closing+"</div>"), opening, middle, closing)
+	expectText(t, framed(`<main><h1>Ferry</h1><p class="teaser">Islanders face six weeks without a car ferry.</p>`+
+		`<div class="comment-free shared-layout"><p>`+opening+"<p>"+middle+"</div></main>"), "Islanders face", opening, middle)
+	expectText(t, framed(`<div class="intro"><p>`+opening+`</p></div><div class="text"><p>`+middle+"<p>"+closing+"</div>"), opening,
+		middle, closing)
 }
 
 func TestFurnitureGoes(t *testing.T) {
 	expectText(t, article(`<div class="advert">Sponsored</div>`), opening, closing, "!Sponsored")
 	expectText(t, article(`<div><span>Advertisement</span></div>`), opening, closing, "!Advertisement")
 	expectText(t, article(`<div class="share"><a href="/f">Facebook</a> <a href="/m">Email</a></div>`), closing, "!Facebook")
-	expectText(t, article(`<div class="newsletter"><p>Sign up to our newsletter for the latest stories.</p><button>Subscribe</button></div>`), closing, "!Sign up", "!Subscribe")
-	expectText(t, article(`<aside><h3>Related</h3><ul><li><a href="/1">Bridge plan is shelved</a><li><a href="/2">Fares to rise</a></ul></aside>`), closing, "!Related", "!Bridge plan")
+	expectText(t, article(`<div class="newsletter"><p>Sign up to our newsletter for the latest stories.</p><button>Subscribe</button>`+
+		`</div>`), closing, "!Sign up", "!Subscribe")
+	expectText(t, article(`<aside><h3>Related</h3><ul><li><a href="/1">Bridge plan is shelved</a><li><a href="/2">Fares to rise</a></ul>`+
+		`</aside>`), closing, "!Related", "!Bridge plan")
 	expectText(t, article(`<div class="pullquote"><p>`+closing+`</p></div>`), closing)
 	expectText(t, article("<p>"+opening+"</p>"), opening)
 	expectText(t, article(`<blockquote class="pull-quote"><p>“It has no room for cars.”</blockquote>`), "no room for cars")
 	expectText(t, article(`<blockquote class="pull-quote"><p>“Nobody asked the islanders.”</blockquote>`), "Nobody asked")
 	expectText(t, article(`<p class="narrow">No boats run on Sundays.<p class="wide">No boats run on Sundays.`), "No boats run")
 	expectText(t, article("<p>Story continues below advertisement</p>"), closing, "!continues")
-	expectText(t, article("<p>Loading…<p>Please enable JavaScript to see the map.<p>Loading takes an hour."), "Loading takes", "!Loading.", "!JavaScript")
+	expectText(t, article("<p>Loading…<p>Please enable JavaScript to see the map.<p>Loading takes an hour."), "Loading takes",
+		"!Loading.", "!JavaScript")
 
-	notice := strings.Repeat("<p>This site and its partners use cookies to measure visits, to tailor adverts and to remember your choices, as our privacy policy explains at length.</p>", 4)
+	notice := strings.Repeat("<p>This site and its partners use cookies to measure visits, to tailor adverts and to remember your "+
+		"choices, as our privacy policy explains at length.</p>", 4)
 	short := "<main><h1>Ferry stops</h1><p>No boats run today.</p><p>The wind is too strong.</p></main>"
 	for _, box := range []string{`class="gdpr-banner"`, `id="CookieNotice"`, `role="dialog"`, `class="cc-window"`, `class="x1"`} {
-		expectText(t, framed("<div "+box+">"+notice+"<button>Agree</button></div>"+short), "No boats run today.", "The wind", "!partners", "!Agree")
+		expectText(t, framed("<div "+box+">"+notice+"<button>Agree</button></div>"+short), "No boats run today.", "The wind", "!partners",
+			"!Agree")
 		expectText(t, framed(short+"<div "+box+">"+notice+"<button>Agree</button></div>"), "No boats run today.", "!partners")
 	}
-	expectText(t, framed(`<article class="tag-cookies"><h1>Oat cookies</h1><div id="cookie-recipe"><p>`+opening+"<p>Bake the cookies for ten minutes.</p><button>Print</button></div></article>"), opening, "Bake the cookies")
+	expectText(t, framed(`<article class="tag-cookies"><h1>Oat cookies</h1><div id="cookie-recipe"><p>`+opening+
+		"<p>Bake the cookies for ten minutes.</p><button>Print</button></div></article>"), opening, "Bake the cookies")
 }
 
 func TestRepliesInAThreadStay(t *testing.T) {
 	for _, class := range []string{"post", "message", "answer", "reply", "comment"} {
 		thread := "<main><h1>Does the ferry take bicycles?</h1>"
 		for i, text := range []string{opening, "It did last week.", middle, "Thanks, both of you!"} {
-			thread += fmt.Sprintf(`<div class="%s"><div class="author"><a href="/u/%d">sailor%[2]d</a></div><div class="body"><p>%s</p></div><a href="/r">Reply</a></div>`, class, i, text)
+			thread += fmt.Sprintf(`<div class="%s"><div class="author"><a href="/u/%d">sailor%[2]d</a></div><div class="body"><p>%s</p></div>`+
+				`<a href="/r">Reply</a></div>`, class, i, text)
 		}
 		expectText(t, framed(thread+"</main>"), opening, "It did last week.", middle, "Thanks, both of you!")
 	}
@@ -136,14 +156,18 @@ func TestRepliesInAThreadStay(t *testing.T) {
 
 func TestComments(t *testing.T) {
 	const remark = "I have used that ferry for thirty years, and it has never once been back in service on the day that was promised."
-	page := strings.Replace(article(""), "</main>", `<section id="comments"><h2>2 comments</h2><div class="comment"><div class="comment-author">Morag</div><p>`+remark+
-		`</p><a href="#r">Reply</a></div><div class="comment"><p>Too true.</p></div><form><p>Your address is not shown.</p></form></section></main>`, 1)
+	page := strings.Replace(article(""), "</main>",
+		`<section id="comments"><h2>2 comments</h2><div class="comment"><div class="comment-author">Morag</div><p>`+remark+
+			`</p><a href="#r">Reply</a></div><div class="comment"><p>Too true.</p></div><form><p>Your address is not shown.</p></form>`+
+			`</section></main>`, 1)
 	expectText(t, page, closing, "!thirty years", "!Too true")
-	expectParts(t, run(config.Config{Comments: true}, page).Text, []string{closing, remark, "Too true."}, []string{"Reply", "Your address"}, nil)
+	expectParts(t, run(config.Config{Comments: true}, page).Text, []string{closing, remark, "Too true."},
+		[]string{"Reply", "Your address"}, nil)
 }
 
 func TestTinyPagesComeOutWhole(t *testing.T) {
-	for _, text := range []string{"Closed today.", "Hello", opening, "Паром не ходит из-за шторма.", "渡轮今天停航。", "العبارة متوقفة اليوم.", "เรือข้ามฟากหยุดให้บริการวันนี้", "नौका आज बंद है।"} {
+	for _, text := range []string{"Closed today.", "Hello", opening, "Паром не ходит из-за шторма.", "渡轮今天停航。", "العبارة متوقفة اليوم.",
+		"เรือข้ามฟากหยุดให้บริการวันนี้", "नौका आज बंद है।"} {
 		for _, frame := range []string{"<p>%s", "<html><body>%s</body></html>", "<article><p>%s</article>", framed("<div>%s</div>")} {
 			for _, extractor := range []string{html.Auto, html.Fast} {
 				if got := run(config.Config{Extractor: extractor}, fmt.Sprintf(frame, text)).Text; got != text {
@@ -158,7 +182,8 @@ func TestLongPlainArticlesComeOutWhole(t *testing.T) {
 	for _, count := range []int{20, 150, 400, 5000} {
 		var body strings.Builder
 		for i := range count {
-			fmt.Fprintf(&body, "<p>%s That was crossing number %d. %s</p>", []string{opening, middle, closing}[i%3], i, strings.Repeat("All went well. ", i%7))
+			fmt.Fprintf(&body, "<p>%s That was crossing number %d. %s</p>", []string{opening, middle, closing}[i%3], i,
+				strings.Repeat("All went well. ", i%7))
 		}
 		if got := strings.Count(run(config.Config{Extractor: html.Fast}, article(body.String())).Text, "crossing number"); got != count {
 			t.Errorf("%d of %d paragraphs", got, count)
@@ -167,7 +192,8 @@ func TestLongPlainArticlesComeOutWhole(t *testing.T) {
 }
 
 func TestStructuredBody(t *testing.T) {
-	script := `<script type="application/ld+json">{"@graph":[{"@type":"NewsArticle","articleBody":"` + opening + `\n\n` + middle + `"}]}</script>`
+	script := `<script type="application/ld+json">{"@graph":[{"@type":"NewsArticle","articleBody":"` + opening + `\n\n` + middle +
+		`"}]}</script>`
 	expectText(t, framed(script+`<div id="app">One moment…</div>`), opening+"\n\n"+middle, "!One moment")
 	expectText(t, framed(script), opening)
 	expectText(t, article(script), opening, closing)
@@ -214,9 +240,12 @@ func TestCostlyPagesKeepTheirText(t *testing.T) {
 }
 
 func TestLinksAndImages(t *testing.T) {
-	page := article(`<base href="/docs/"><p>The yard has put <a href="plan#a">its plan</a>, <a href="plan">a summary</a> and <a href="mailto:a@post.test">an address</a>
-		on <a rel="sponsored nofollow" href="//yard.test/">its site</a>, where <a href="#top">anyone</a> can read about the work that is to be done.</p>
-		<figure><img src="data:," data-src="hull.jpg" alt=" The  hull "><noscript><img src="hull.jpg"></noscript><figcaption>Photo: Post</figcaption></figure>
+	page := article(`<base href="/docs/"><p>The yard has put <a href="plan#a">its plan</a>, <a href="plan">a summary</a> and <a ` +
+		`href="mailto:a@post.test">an address</a>
+		on <a rel="sponsored nofollow" href="//yard.test/">its site</a>,
+			where <a href="#top">anyone</a> can read about the work that is to be done.</p>
+		<figure><img src="data:," data-src="hull.jpg" alt=" The  "+
+			"hull "><noscript><img src="hull.jpg"></noscript><figcaption>Photo: Post</figcaption></figure>
 		<img srcset="a.png 1x, b.png 2x"><img src="pixel.gif" width=1 height=1><aside><img src="ad.png"></aside>`)
 	got := run(config.Config{Links: true, Images: true, Crawl: true}, strings.Replace(page, "<header>", `<img src="banner.png"><header>`, 1))
 	expectEqual(t, got.Links, []string{"http://post.test/docs/plan", "http://yard.test/"})
@@ -235,11 +264,20 @@ func expectEqual[T any](t *testing.T, got, want T) {
 	}
 }
 
-func TestMarkdownOpensWithTheHeadline(t *testing.T) {
-	twice := run(config.Config{Markdown: true}, strings.Replace(article(""), "</h1>", "</h1><h2>Ferry goes in for repairs</h2>", 1))
-	expectParts(t, twice.Text, nil, nil, []string{"# Ferry goes in for repairs"})
-	expectEqual(t, run(config.Config{Markdown: true}, article("<h2>Fares</h2>")).Text,
-		strings.Join([]string{"# Ferry goes in for repairs", opening, "## Fares", middle, closing}, "\n\n"))
+func TestMarkdownOpensWithTheHeadlineThatPlainTextLeavesOut(t *testing.T) {
+	const headline = "Ferry goes in for repairs"
+	menu := "<nav>" + strings.Repeat(`<a href="/">Section</a>`, 150) + "</nav>"
+	page := func(first string) string {
+		body := `<header><h1>` + headline + `</h1></header><img src="hull.jpg"><div>` + first + "<p>" + opening + "<p>" + middle + "</div>"
+		return framed(menu + "<article>" + body + "</article>")
+	}
+	plain := run(config.Config{}, page(""))
+	markdown := run(config.Config{Markdown: true, Images: true}, page(""))
+	expectEqual(t, plain.Text, opening+"\n\n"+middle)
+	expectEqual(t, markdown.Text, "# "+headline+"\n\n"+plain.Text)
+	expectEqual(t, markdown.Words, plain.Words)
+	expectEqual(t, len(markdown.Images), 1)
+	expectParts(t, run(config.Config{Markdown: true}, page("<p>"+headline)).Text, nil, nil, []string{headline})
 }
 
 // expectPure checks that a result depends neither on the pages before it, nor on memory that is reused after.

@@ -15,7 +15,8 @@ func TestReadHosts(t *testing.T) {
 		"a.test\nb.test", "\ufeffA.test \r\n\r\n  b.test.\r\n", "a.test\rb.test\r", utf16, `"a.test", "b.test"`,
 		"# a hosts file\n0.0.0.0 a.test # ads\n::1\tb.test", "127.0.0.1 a.test b.test",
 		"https://a.test/page?x=1\nb.test:8080/", "*.a.test\n.b.test", "[Adblock Plus]\n! comment\n||a.test^\n||b.test^\n@@||c.test^",
-		"site\na.test\nb.test", "Blocked hosts (2024);;\n;;\nNr;Host;Größe\n1;a.test;2.5\n2;b.test;news", "a.test,shop\nb.test,\"ads, e.g. pop-ups\"",
+		"site\na.test\nb.test", "Blocked hosts (2024);;\n;;\nNr;Host;Größe\n1;a.test;2.5\n2;b.test;news",
+		"a.test,shop\nb.test,\"ads, e.g. pop-ups\"",
 		"- a.test\n- b.test\x1a", strings.Repeat("#\r", maxHostLine) + "a.test\rb.test",
 	} {
 		if got, err := ReadHosts([]byte(file)); err != nil || !slices.Equal(got, []string{"a.test", "b.test"}) {
@@ -26,7 +27,8 @@ func TestReadHosts(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 	for file, want := range map[string]string{
-		"a.test\n<html>": `line 2: "<html>"`, "no hosts here": `line 1: "no"`, "||a.test^$image\nb.test": "line 1", strings.Repeat("a", 2*maxHostLine): "1 MiB",
+		"a.test\n<html>": `line 2: "<html>"`, "no hosts here": `line 1: "no"`, "||a.test^$image\nb.test": "line 1",
+		strings.Repeat("a", 2*maxHostLine): "1 MiB",
 	} {
 		if _, err := ReadHosts([]byte(file)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30q: got %v", file, err)
@@ -49,7 +51,8 @@ func TestHostsMatch(t *testing.T) {
 	for url, want := range map[string]string{
 		"https://spam.test/": "spam.test", "http://user@a.b.SPAM.test.:81/x": "spam.test", "http://xn--bcher-kva.test": "xn--bcher-kva.test",
 		"http://192.0.2.1/": "192.0.2.1", "http://[2001:db8::1]:80/": "2001:db8::1",
-		"http://192.0.2.2/": "", "http://nospam.test/": "", "http://spam.test.example/": "", "http://good.test/?u=http://spam.test/": "", "spam.test/file.html": "", "": "",
+		"http://192.0.2.2/": "", "http://nospam.test/": "", "http://spam.test.example/": "", "http://good.test/?u=http://spam.test/": "",
+		"spam.test/file.html": "", "": "",
 	} {
 		if got := hosts.Match(url); got != want {
 			t.Errorf("%q: got %q, want %q", url, got, want)
