@@ -43,7 +43,7 @@ type Image struct {
 // A Column describes a key that every record of a corpus has.
 type Column struct {
 	Name    string
-	Example any    // a value of its type; not an empty string or list, which shows none
+	Example any    // a value that shows its type: no empty string or list, and no whole number for a float
 	Meaning string // for the dataset card
 }
 

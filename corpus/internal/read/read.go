@@ -3,8 +3,6 @@ package read
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 
 	"textmill/corpus/internal/config"
 	"textmill/corpus/internal/doc"
@@ -20,7 +18,7 @@ type Reader interface {
 	Read(d *doc.Doc, body []byte, found filetype.Type) *doc.Reject
 }
 
-// table lists the readers by media type. A run calls it to learn the types, so a reader should start its heavy parts late.
+// table lists the readers by media type. Takes calls it without settings, so a reader starts on its first Read.
 func table(settings *config.Settings) map[string]Reader {
 	return map[string]Reader{
 		filetype.HTML: html.New(settings),
@@ -28,8 +26,8 @@ func table(settings *config.Settings) map[string]Reader {
 	}
 }
 
-// Types lists the media types that have a reader.
-func Types() []string { return slices.Sorted(maps.Keys(table(nil))) }
+// Takes reports whether there is a reader for a media type.
+func Takes(media string) bool { return table(nil)[media] != nil }
 
 // A Set reads any input. It is for one goroutine.
 type Set struct {

@@ -20,6 +20,7 @@ import (
 	"textmill/corpus/internal/format/rows"
 	"textmill/corpus/internal/output"
 	"textmill/corpus/internal/output/store"
+	"textmill/corpus/internal/read"
 	"textmill/corpus/internal/read/html"
 	"textmill/corpus/internal/run/pipeline"
 	"textmill/corpus/internal/source/discover"
@@ -169,6 +170,7 @@ func (p *Plan) newClient() *fetch.Client {
 		Header:       p.Header,
 		IgnoreRobots: p.IgnoreRobots,
 		AllowPrivate: p.AllowPrivate,
+		Takes:        read.Takes,
 	}
 	if p.SaveImages != "" || p.SaveHTML != "" { // A page that waits for its images gives up its slot, but not its memory.
 		options.Visits = 2 * p.Concurrency
@@ -194,8 +196,11 @@ func (p *Plan) writing() output.Options {
 		options.Layout = output.Layout{Folder: true, Format: p.Format, Compress: p.Compress, ShardSize: p.ShardSize, Splits: splits}
 	}
 	if !p.refines { // The keys of a foreign corpus are learned from its rows.
-		schema := rows.DocumentSchema(p.Links, p.Images, p.SaveImages != "", p.Annotate)
-		options.Schema = &schema
+		options.Columns = p.pipeline.Columns()
+		options.Schema = &rows.Schema{}
+		for _, column := range options.Columns {
+			options.Schema.Observe(rows.Append(nil, map[string]any{column.Name: column.Example}))
+		}
 	}
 	return options
 }

@@ -240,12 +240,11 @@ func TestCostlyPagesKeepTheirText(t *testing.T) {
 }
 
 func TestLinksAndImages(t *testing.T) {
-	page := article(`<base href="/docs/"><p>The yard has put <a href="plan#a">its plan</a>, <a href="plan">a summary</a> and <a ` +
-		`href="mailto:a@post.test">an address</a>
-		on <a rel="sponsored nofollow" href="//yard.test/">its site</a>,
-			where <a href="#top">anyone</a> can read about the work that is to be done.</p>
-		<figure><img src="data:," data-src="hull.jpg" alt=" The  "+
-			"hull "><noscript><img src="hull.jpg"></noscript><figcaption>Photo: Post</figcaption></figure>
+	page := article(`<base href="/docs/"><p>The yard has put <a href="plan#a">its plan</a>, <a href="plan">a summary</a>
+		and <a href="mailto:a@post.test">an address</a> on <a rel="sponsored nofollow" href="//yard.test/">its site</a>,
+		where <a href="#top">anyone</a> can read about the work that is to be done.</p>
+		<figure><img src="data:," data-src="hull.jpg" alt=" The  hull "><noscript><img src="hull.jpg"></noscript>
+		<figcaption>Photo: Post</figcaption></figure>
 		<img srcset="a.png 1x, b.png 2x"><img src="pixel.gif" width=1 height=1><aside><img src="ad.png"></aside>`)
 	got := run(config.Config{Links: true, Images: true, Crawl: true}, strings.Replace(page, "<header>", `<img src="banner.png"><header>`, 1))
 	expectEqual(t, got.Links, []string{"http://post.test/docs/plan", "http://yard.test/"})
