@@ -2,13 +2,29 @@ package clean
 
 import (
 	"iter"
-	"strconv"
 	"strings"
 	"unicode"
 )
 
-// lookAround bounds, in bytes, the contents and the context that decide what a bracket is.
-const lookAround = 80
+// These limits keep the cost of deciding what a bracket is linear.
+const (
+	lookAround    = 80  // bytes of its contents, and of the text before it
+	maxURL        = 320 // bytes
+	maxDimensions = 8   // subscripts in a row, as in a[i][j]
+)
+
+// roundBrackets turns "[sic]" into "(sic)".
+func roundBrackets(line string) string {
+	var out rewriter
+	for i := range proseBrackets(line) {
+		round := "("
+		if line[i] == ']' {
+			round = ")"
+		}
+		out.replace(line, i, i+1, round)
+	}
+	return out.result(line)
+}
 
 // proseBrackets yields the position of each square bracket that is not part of code or of a URL.
 func proseBrackets(line string) iter.Seq[int] {
@@ -16,11 +32,9 @@ func proseBrackets(line string) iter.Seq[int] {
 		for i := 0; i < len(line); i++ {
 			switch line[i] {
 			case ':':
-				if strings.HasPrefix(line[i:], "://") {
-					i += urlBrackets(line[i:])
-				}
+				i += lastBracketOfURL(line[i:])
 			case '[':
-				if size := subscripts(line[max(0, i-lookAround):i], line[i:]); size > 0 {
+				if size := codeBracketsSize(textBefore(line, i), line[i:]); size > 0 {
 					i += size - 1
 				} else if !yield(i) {
 					return
@@ -34,11 +48,21 @@ func proseBrackets(line string) iter.Seq[int] {
 	}
 }
 
-// urlBrackets returns the position of the last bracket that belongs to a URL,
-// as in an IPv6 address or in ?tags[]=a, or 0.
-func urlBrackets(url string) (last int) {
-	for i := 0; i < min(len(url), 4*lookAround) && url[i] != ' '; i++ {
-		if url[i] == ']' && (strings.HasPrefix(url[i+1:], "=") || last == 0 && strings.HasPrefix(url, "://[")) {
+func textBefore(line string, i int) string { return line[max(0, i-lookAround):i] }
+
+// lastBracketOfURL returns the position of the last bracket that belongs to a URL, or 0.
+// The text begins at the colon after the scheme.
+func lastBracketOfURL(text string) (last int) {
+	if !strings.HasPrefix(text, "://") {
+		return 0
+	}
+	for i := 0; i < min(len(text), maxURL) && text[i] != ' '; i++ {
+		if text[i] != ']' {
+			continue
+		}
+		endsIPv6Host := last == 0 && strings.HasPrefix(text, "://[") // http://[::1]/
+		endsQueryKey := strings.HasPrefix(text[i+1:], "=")           // ?tags[]=a
+		if endsIPv6Host || endsQueryKey {
 			last = i
 		}
 	}
@@ -56,7 +80,8 @@ func bracketed(text string) (inner string, ok bool) {
 		case '[':
 			depth++
 		case ']':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return text[1:i], true
 			}
 		}
@@ -64,126 +89,85 @@ func bracketed(text string) (inner string, ok bool) {
 	return "", false
 }
 
-// subscripts measures the brackets that begin text if they are code, as in a[0][i] or x = [1, 2].
-func subscripts(before, text string) (size int) {
-	stem := strings.TrimRightFunc(before, func(r rune) bool { return r == '_' || isASCIILetter(r) || '0' <= r && r <= '9' })
-	name := before[len(stem):]
-	isCode := takesList(before) || isVariable(stem, name)
+// codeBracketsSize measures the brackets that begin text if they are code, as in a[0][i] or x = [1, 2].
+// It returns 0 if they are prose.
+func codeBracketsSize(before, text string) (size int) {
+	beforeName := strings.TrimRightFunc(before, isIdentifierRune)
+	name := before[len(beforeName):]
+	isCode := endsInCall(before) || endsInEquals(before) || isVariable(beforeName, name)
 	if !isCode && name == "" {
-		if rest, ok := strings.CutPrefix(text, "[]"); ok && isASCIILetter(firstRune(rest)) {
-			return len("[]") // a type, such as []byte
+		if isSliceType(text) {
+			return len("[]")
 		}
 		return 0
 	}
-	for range 8 { // dimensions
-		index, ok := bracketed(text[size:])
+	for range maxDimensions {
+		inner, ok := bracketed(text[size:])
 		if !ok {
 			break
 		}
-		size += len(index) + len("[]")
-		isCode = isCode || isIndex(index)
+		size += len(inner) + len("[]")
+		isCode = isCode || isIndex(inner)
 	}
-	if rest := text[size:]; isCode || strings.HasPrefix(rest, " = ") || strings.HasPrefix(rest, " == ") || strings.HasPrefix(rest, " += ") {
+	if isCode || startsWithOperator(text[size:]) {
 		return size
 	}
 	return 0
 }
 
-// takesList reports whether text ends in an assignment or a call.
-func takesList(text string) bool {
-	function, isCall := strings.CutSuffix(strings.TrimSuffix(text, ")"), "(")
-	return isCall && isASCIILetter(lastRune(function)) || strings.HasSuffix(strings.TrimSuffix(text, " "), "=")
+func isIdentifierRune(r rune) bool { return r == '_' || isASCIILetter(r) || inRange(r, '0', '9') }
+
+// endsInCall recognizes the text before the bracket in "sum([1, 2])" and "rows()[1]".
+func endsInCall(text string) bool {
+	function, found := strings.CutSuffix(strings.TrimSuffix(text, ")"), "(")
+	return found && isASCIILetter(lastRune(function))
 }
 
-// isVariable reports whether name, which follows stem, is no word of a sentence.
-func isVariable(stem, name string) bool {
-	if before := lastRune(stem); name == "" || isWord(before) || before == '\'' || before == '-' {
+// endsInEquals recognizes the text before the bracket in "x = [1, 2]".
+func endsInEquals(text string) bool { return strings.HasSuffix(strings.TrimSuffix(text, " "), "=") }
+
+// startsWithOperator recognizes the text after the bracket in "total[5] = 6".
+func startsWithOperator(text string) bool { return hasAnyPrefix(text, " = ", " == ", " += ") }
+
+// isSliceType recognizes "[]byte".
+func isSliceType(text string) bool {
+	element, found := strings.CutPrefix(text, "[]")
+	return found && isASCIILetter(firstRune(element))
+}
+
+// isVariable reports whether the ASCII name in front of a bracket is no word of a sentence.
+func isVariable(before, name string) bool {
+	previous := lastRune(before)
+	endsLongerWord := isWordRune(previous) || previous == '\'' || previous == '-' // cafés[1], Bo's[1], X-ray[1]
+	if name == "" || endsLongerWord {
 		return false
 	}
-	if len(name) == 1 {
-		isUnit := unicode.IsDigit(lastRune(strings.TrimSuffix(stem, " ")))
-		return unicode.IsLower(rune(name[0])) && !isUnit && !strings.HasSuffix(stem, ".") && !strings.HasSuffix(stem, "/")
+	if len(name) == 1 { // a[1]
+		isUnit := previous == '/' || unicode.IsDigit(lastRune(strings.TrimSuffix(before, " "))) // km/h[1], 9 m[1]
+		endsAbbreviation := previous == '.'                                                     // p.m[1]
+		return isLowerLetter(name) && !isUnit && !endsAbbreviation
 	}
-	hump := strings.IndexFunc(name, unicode.IsUpper)
-	camelCase := hump >= 2 && hump+1 < len(name) && unicode.IsLower(rune(name[hump+1]))
-	return camelCase || strings.Contains(strings.Trim(name, "_"), "_") || strings.HasSuffix(stem, "$") && isASCIILetter(rune(name[0])) ||
-		hasWord("argv args arr buf dict lst nums obj ptr str tmp vec xs", name)
+	isSnakeCase := strings.Contains(strings.Trim(name, "_"), "_") // row_ids[1]
+	hasSigil := previous == '$' && isASCIILetter(firstRune(name)) // $rows[1]
+	isUsualName := isOneOf(name, "argv args arr buf dict lst nums obj ptr str tmp vec xs")
+	return isSnakeCase || hasSigil || isUsualName || isCamelCase(name)
 }
 
-// isIndex reports whether what follows a word in brackets is neither a reference nor an editor's addition.
+// isCamelCase recognizes "myList", but not "iPhone" or "macOS".
+func isCamelCase(name string) bool {
+	capital := strings.IndexFunc(name, unicode.IsUpper)
+	return capital >= 2 && unicode.IsLower(firstRune(name[capital+1:]))
+}
+
+// isIndex reports whether the contents of a bracket after a word are code,
+// and neither a reference, as in "tide[4]", nor an editor's addition, as in "sail[ed]".
 func isIndex(s string) bool {
-	if hasWord("0 i j k idx index key -1", s) || s == "" {
+	if s == "" || isOneOf(s, "0 i j k idx index key -1") { // int[], sums[0]
 		return true
 	}
-	quoted := len(s) > 1 && (s[0] == '"' || s[0] == '\'') && s[len(s)-1] == s[0]
-	return quoted || strings.ContainsAny(s, "_+*=[(") && !strings.Contains(s, "  ") || strings.Contains(s, ":") && !strings.Contains(s, " ") ||
-		len(s) == 3 && isASCIILetter(rune(s[0])) && s[1] == '-'
-}
-
-func roundBrackets(line string) string {
-	var out rewriter
-	for i := range proseBrackets(line) {
-		round := "("
-		if line[i] == ']' {
-			round = ")"
-		}
-		out.replace(line, i, i+1, round)
-	}
-	return out.result(line)
-}
-
-func dropReferences(line string) string {
-	var out rewriter
-	for i := range proseBrackets(line) {
-		inner, ok := bracketed(line[i:])
-		if !ok {
-			continue
-		}
-		end := i + len(inner) + len("[]")
-		if !isReference(line[max(0, i-lookAround):i], inner, line[end:]) {
-			continue
-		}
-		from := i
-		if between := line[out.done:i]; out.done > 0 && hasWord(", - –", strings.TrimSuffix(between, " ")) {
-			from = out.done // as in "[1], [2]"
-		}
-		out.remove(line, from, end)
-	}
-	return out.result(line)
-}
-
-// isReference reports whether the bracket that holds inner only points to a note.
-func isReference(before, inner, after string) bool {
-	if isNumber(strings.TrimPrefix(inner, "^")) || inner == "citation needed" || inner == "clarification needed" {
-		return true
-	}
-	if label, number, _ := strings.Cut(inner, " "); hasWord("note Note nb n Anm. nota 注", label) && isNumber(number) {
-		return true
-	}
-	attached := before != "" && !strings.HasSuffix(before, " ")
-	if len(inner) == 1 && unicode.IsLower(rune(inner[0])) {
-		return strings.ContainsRune(".,;]", lastRune(before)) && !isWord(firstRune(after))
-	}
-	// Several numbers can as well be an interval or a vector, which the word before gives away.
-	before = strings.TrimSuffix(before, " ")
-	word := before[strings.LastIndexByte(before, ' ')+1:]
-	isValue := !strings.ContainsFunc(word, isWord) || strings.HasSuffix(word, ":") ||
-		hasWord("is are be of in on to and or as like from interval range list array vector set shape returns gives becomes ∈", word)
-	return isCitationList(inner) && (attached || !isValue)
-}
-
-// isCitationList recognizes rising numbers such as "2, 5–7".
-func isCitationList(s string) bool {
-	last := 0
-	for field := range strings.FieldsFuncSeq(s, func(r rune) bool { return strings.ContainsRune(",;-– ", r) }) {
-		if !isNumber(field) {
-			return false
-		}
-		n, err := strconv.Atoi(field)
-		if err != nil || n <= last {
-			return false
-		}
-		last = n
-	}
-	return last > 0 && unicode.IsDigit(firstRune(s))
+	isString := len(s) > 1 && hasAnyPrefix(s, `"`, "'") && s[len(s)-1] == s[0]     // d["k"]
+	isExpression := strings.ContainsAny(s, "_+*=[(") && !strings.Contains(s, "  ") // rows[n + 1]
+	isDifference := len(s) == 3 && isASCIILetter(rune(s[0])) && s[1] == '-'        // rows[n-1]
+	isSlice := strings.Contains(s, ":") && !strings.Contains(s, " ")               // rows[1:]
+	return isString || isExpression || isDifference || isSlice
 }

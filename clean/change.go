@@ -13,6 +13,7 @@ func (l *changeLog) add(rule, before, after string) {
 	if l == nil || before == after {
 		return
 	}
+	// head and tail count the bytes that are the same at either end.
 	shorter := min(len(before), len(after))
 	head, tail := 0, 0
 	for head < shorter && before[head] == after[head] {
@@ -21,6 +22,7 @@ func (l *changeLog) add(rule, before, after string) {
 	for tail < shorter-head && before[len(before)-1-tail] == after[len(after)-1-tail] {
 		tail++
 	}
+	// Widen the change to whole words.
 	for head > 0 && before[head-1] > ' ' {
 		head--
 	}

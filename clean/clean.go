@@ -79,12 +79,9 @@ func (p Profile) Changes(text string) []Change {
 	var log changeLog
 	switch p {
 	case None:
+		return nil
 	case Lynx:
-		for _, step := range lynxSteps() {
-			cleaned := step.pattern.ReplaceAllString(text, step.replacement)
-			log.add(step.name, text, cleaned)
-			text = cleaned
-		}
+		lynxByRegexps(text, &log)
 	default:
 		defaultText(text, &log)
 	}

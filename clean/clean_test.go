@@ -11,6 +11,7 @@ import (
 	"testing"
 	"testing/iotest"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -20,8 +21,9 @@ import (
 func noise(seed uint64, pieces int) string {
 	alphabet := []string{
 		"a", "B", "tide", "é", "船", "7", "٤", " ", " ", "  ", "    ", "\t", "\n", "\n", "\n\n", "\r", "\r\n", "\f", "\x00", "\xe2", "\x80",
-		"[", "]", "[3]", "(", ")", "_", "___", ".", ",", ":", ";", " = ", "{", "-", "- ", "1. ", "# ", "|", "`", "```", "~~~", "&", "amp;", "&#10;",
-		"‘", "”", "…", "†", "♥", "\u00a0", "\u00ad", "\u0301", "\u0085", "\u2029", "\ufeff", "\ufffc", "Ã", "Â", "©", "â€",
+		"[", "]", "[3]", "(", ")", "_", "___", ".", ",", ":", ";", " = ", "{", "-", "- ", "1. ", "# ", "|", "`", "```", "~~~",
+		"&", "amp;", "&#10;", "‘", "”", "…", "†", "♥", "Ã", "Â", "©", "â€",
+		"\u00a0", "\u00ad", "\u0301", "\u0085", "\u2029", "\ufeff", "\ufffc",
 	}
 	random := rand.New(rand.NewPCG(seed, 0))
 	var text strings.Builder
@@ -40,27 +42,20 @@ func copied(t *testing.T, p Profile, src io.Reader) string {
 	return out.String()
 }
 
-func byRegexps(text string) string {
-	for _, step := range lynxSteps() {
-		text = step.pattern.ReplaceAllString(text, step.replacement)
-	}
-	return text
-}
-
-// checkLaws tests what holds for any text.
-func checkLaws(t *testing.T, text string) {
+// checkProperties tests what holds for any text.
+func checkProperties(t *testing.T, text string) {
 	t.Helper()
 	once := Default.Text(text)
 	if twice := Default.Text(once); twice != once {
 		t.Fatalf("not idempotent on %q:\n once %q\ntwice %q", text, once, twice)
 	}
-	if strings.ToValidUTF8(once, "") != once || strings.ContainsAny(once, "\x00\x1b\r") {
+	if !utf8.ValidString(once) || strings.ContainsAny(once, "\x00\x1b\r") {
 		t.Fatalf("Text(%q) = %q, which is no clean UTF-8", text, once)
 	}
-	if strings.ToValidUTF8(text, "") == text && strings.Count(once, "\ufffc") != strings.Count(text, "\ufffc") {
+	if utf8.ValidString(text) && strings.Count(once, "\ufffc") != strings.Count(text, "\ufffc") {
 		t.Fatalf("Text(%q) = %q, with other placeholders", text, once)
 	}
-	if got, want := Lynx.Text(text), byRegexps(text); got != want {
+	if got, want := Lynx.Text(text), lynxByRegexps(text, nil); got != want {
 		t.Fatalf("Lynx.Text(%q)\n got %q\nwant %q", text, got, want)
 	}
 	isUTF16 := strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff")
@@ -74,17 +69,17 @@ func checkLaws(t *testing.T, text string) {
 	}
 }
 
-func TestLaws(t *testing.T) {
+func TestProperties(t *testing.T) {
 	for seed := range uint64(3000) {
-		checkLaws(t, noise(seed, int(seed%60)))
+		checkProperties(t, noise(seed, int(seed%60)))
 	}
 }
 
-func FuzzLaws(f *testing.F) {
+func FuzzProperties(f *testing.F) {
 	for seed := range uint64(20) {
 		f.Add(noise(seed, 20))
 	}
-	f.Fuzz(checkLaws)
+	f.Fuzz(checkProperties)
 }
 
 func TestLynx(t *testing.T) {
@@ -103,12 +98,13 @@ func TestLynx(t *testing.T) {
 func TestOverlongParagraphs(t *testing.T) {
 	const n = 100_000
 	repeat := strings.Repeat
+	fenced := "```\n" + repeat("a  [1]\n", n) + repeat("b  ", n) + "\n```"
 	for name, c := range map[string]struct{ text, want string }{
 		"one line":   {repeat("Bo’s café[1], ", n) + "end", repeat("Bo's café, ", n) + "end"},
 		"wrapped":    {repeat("the tide\r\n", n) + "end", repeat("the tide ", n) + "end"},
 		"no spaces":  {repeat("船は出た", n), repeat("船は出た", n)},
 		"list":       {repeat("-  rope\n", n), repeat("- rope\n", n-1) + "- rope"},
-		"fenced":     {"```\n" + repeat("a  [1]\n", n) + repeat("b  ", n) + "\n```", "```\n" + repeat("a  [1]\n", n) + repeat("b  ", n) + "\n```"},
+		"fenced":     {fenced, fenced},
 		"only space": {"a" + repeat(" ", 9*n) + "b", "a b"},
 		"brackets":   {repeat("[", 4*n), repeat("(", 4*n)},
 	} {
@@ -193,7 +189,8 @@ func TestCopyFollowsAByteOrderMark(t *testing.T) {
 func TestCopyReportsErrors(t *testing.T) {
 	broken := errors.New("broken")
 	for _, p := range []Profile{Default, Lynx, None} {
-		if err := p.Copy(io.Discard, io.MultiReader(strings.NewReader("some text"), iotest.ErrReader(broken))); !errors.Is(err, broken) {
+		failing := io.MultiReader(strings.NewReader("some text"), iotest.ErrReader(broken))
+		if err := p.Copy(io.Discard, failing); !errors.Is(err, broken) {
 			t.Errorf("%s: reading gave %v", p, err)
 		}
 		closed, dst := io.Pipe()
@@ -208,8 +205,12 @@ func TestChanges(t *testing.T) {
 	const text = "So `a[1]` isn’t\nhere[2] today."
 	for p, want := range map[Profile][]Change{
 		Default: {{"lines", "isn’t\nhere[2]", "isn’t here[2]"}, {"quotes", "isn’t", "isn't"}, {"references", "here[2]", "here"}},
-		Lynx:    {{"quotes", "isn’t", "isn't"}, {"lines", "isn't\nhere[2]", "isn't here[2]"}, {"references", "`a[1]` isn't here[2]", "`a` isn't here"}},
-		None:    nil,
+		Lynx: {
+			{"quotes", "isn’t", "isn't"},
+			{"lines", "isn't\nhere[2]", "isn't here[2]"},
+			{"references", "`a[1]` isn't here[2]", "`a` isn't here"},
+		},
+		None: nil,
 	} {
 		if got := p.Changes(text); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", p, got, want)
@@ -225,7 +226,7 @@ func TestParseProfile(t *testing.T) {
 	}
 }
 
-func dump() string {
+func lynxDump() string {
 	return strings.Repeat("   The ferry’s first crossing[12] of the year was late, and the crew\n"+
 		"   blamed a spring tide that had moved the sandbank by forty metres.\n"+
 		"   Passengers waited in the old customs shed until well after noon.\n\n", 1000)
@@ -233,20 +234,24 @@ func dump() string {
 
 // BenchmarkLynx reports how many times as fast the profile is as its steps run as regexps.
 func BenchmarkLynx(b *testing.B) {
-	text := dump()
+	text := lynxDump()
 	var ours, baseline time.Duration
 	for b.Loop() {
 		start := time.Now()
 		Lynx.Text(text)
-		middle := time.Now()
-		byRegexps(text)
-		ours, baseline = ours+middle.Sub(start), baseline+time.Since(middle)
+		ours += time.Since(start)
+		start = time.Now()
+		lynxByRegexps(text, nil)
+		baseline += time.Since(start)
 	}
 	b.ReportMetric(float64(baseline)/float64(ours), "x-regexps")
 }
 
 func BenchmarkDefault(b *testing.B) {
-	for name, text := range map[string]string{"clean-line": "Passengers waited in the old customs shed until well after noon.", "wrapped": dump()} {
+	for name, text := range map[string]string{
+		"clean-line": "Passengers waited in the old customs shed until well after noon.",
+		"wrapped":    lynxDump(),
+	} {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			b.ReportAllocs()

@@ -74,6 +74,15 @@ func TestBrackets(t *testing.T) {
 	expectKept(t, "See http://[::1]/ and https://example.org/?tag[]=a&b[1]=c now.")
 }
 
+func TestBracketsOfCodeAreToldFromReferences(t *testing.T) {
+	expectKept(t, "Take $rows[1], rows[n + 1], rows[n-1] and rows[1:].")
+	expect(t, "The cafés[1] and an X-ray[2] of macOS[3] at 9 km/h[4] by 5 p.m[5] today.",
+		"The cafés and an X-ray of macOS at 9 km/h by 5 p.m today.")
+	expect(t, "It gives → [1, 2] and Output: [3, 4] here.", "It gives → (1, 2) and Output: (3, 4) here.")
+	expect(t, "Bo said,[t]he tide[^2] rose.", "Bo said,(t)he tide rose.")
+	expect(t, "It runs on [1] .NET too.", "It runs on .NET too.")
+}
+
 func TestUnderscores(t *testing.T) {
 	expect(t, "Above\n________\nBelow", "Above\n\nBelow")
 	expect(t, "Above\n\n    _ _ _ _\n\nBelow", "Above\n\nBelow")
@@ -126,6 +135,28 @@ func TestCode(t *testing.T) {
 	expect(t, "A lone ` tick[1].", "A lone ` tick.")
 	expect(t, "```\r\na\x00b\r\n```\r\n“c”", "```\nab\n```\n\"c\"")
 	expect(t, "~~~~~~~~\n“Next”\n\n~~~\n\n“Last”", "~~~~~~~~\n\"Next\"\n\n~~~\n\n\"Last\"")
+}
+
+func TestStatements(t *testing.T) {
+	for _, line := range []string{"free(p);", "if done:", "x = 1", "print(x, y)", "import os", "$ ls", "});"} {
+		if !isStatement(line) {
+			t.Errorf("%q is a statement", line)
+		}
+	}
+	for _, line := range []string{"- x = 1", "the tide rose;", "for these and other reasons:", "page(s)", "import duties rose"} {
+		if isStatement(line) {
+			t.Errorf("%q is no statement", line)
+		}
+	}
+}
+
+func TestIndentedCodeIsToldFromQuotations(t *testing.T) {
+	for _, line := range []string{"git add .", "Ls --all", "SELECT name", "> make all"} {
+		expectKept(t, "    "+line)
+	}
+	for _, line := range []string{"(The boat", "船は", "- rope", "and they left.", "so -- it sank."} {
+		expect(t, "    "+line, line)
+	}
 }
 
 func TestCleanLinesCostNoAllocation(t *testing.T) {

@@ -5,16 +5,17 @@ import (
 	"unicode"
 )
 
-// maxRounds keeps the cost linear. Real text settles in two or three.
+// maxRounds keeps the cost linear. Real text needs two or three.
 const maxRounds = 16
 
-// settle cleans a paragraph until nothing changes. One rule can give work to
+// cleanUntilStable cleans a paragraph until nothing changes. One rule can give work to
 // another (a repaired entity may be a curly quote, a removed mark may uncover
 // a bullet), and this is what makes the profile idempotent whatever the rules.
-// fence is that of the code block which is open before, and after, the text.
-func settle(text, fence string, log *changeLog) (cleaned, fenceAfter string) {
+// fence and fenceAfter are those of the code block that is open before and after the text, or "".
+func cleanUntilStable(text, fence string, log *changeLog) (cleaned, fenceAfter string) {
 	for range maxRounds {
-		if cleaned, fenceAfter = cleanOnce(text, fence, log); cleaned == text {
+		cleaned, fenceAfter = cleanOnce(text, fence, log)
+		if cleaned == text {
 			break
 		}
 		text = cleaned
@@ -23,44 +24,49 @@ func settle(text, fence string, log *changeLog) (cleaned, fenceAfter string) {
 }
 
 func cleanOnce(text, fence string, log *changeLog) (cleaned, fenceAfter string) {
-	if fence == "" && strings.IndexByte(text, '\n') < 0 && !isIndented(text) && openingFence(text) == "" {
+	isOneLineOfProse := fence == "" && strings.IndexByte(text, '\n') < 0 && !isIndented(text) && openingFence(text) == ""
+	if isOneLineOfProse {
 		return cleanProse(text, log), ""
 	}
 	out := layout{log: log}
 	for lines := strings.Split(text, "\n"); len(lines) > 0; {
-		line, size := lines[0], 1
+		line := lines[0]
+		used := 1
 		switch {
 		case isBlank(line) && fence != "":
 			out.breaks++
 		case isBlank(line):
-			out.breaks = 2
+			out.breaks = paragraphBreak
 		case fence != "":
-			out.code(line)
+			out.writeCode(line)
 			if closesFence(line, fence) {
 				fence = ""
 			}
 		case opensFence(lines):
-			out.code(line)
+			out.writeCode(line)
 			fence = openingFence(line)
 		default:
-			for size < len(lines) && !isBlank(lines[size]) && !opensFence(lines[size:]) {
-				size++
+			for used < len(lines) && !isBlank(lines[used]) && !opensFence(lines[used:]) {
+				used++
 			}
-			out.paragraph(lines[:size])
+			out.writeParagraph(lines[:used])
 		}
-		lines = lines[size:]
+		lines = lines[used:]
 	}
 	return out.text.String(), fence
 }
 
+// paragraphBreak is the number of line breaks between paragraphs.
+const paragraphBreak = 2
+
 // A layout puts cleaned lines together.
 type layout struct {
 	text   strings.Builder
-	breaks int // owed before the next line
+	breaks int // line breaks to write before the next line
 	log    *changeLog
 }
 
-func (l *layout) line(text string) {
+func (l *layout) writeLine(text string) {
 	if text == "" {
 		return
 	}
@@ -71,32 +77,37 @@ func (l *layout) line(text string) {
 	l.breaks = 1
 }
 
-func (l *layout) code(line string) { l.line(cleanCode(line, l.log)) }
+func (l *layout) writeCode(line string) { l.writeLine(cleanCode(line, l.log)) }
 
-func (l *layout) paragraph(lines []string) {
+func (l *layout) writeProse(line string) { l.writeLine(cleanProse(line, l.log)) }
+
+func (l *layout) writeParagraph(lines []string) {
 	kinds := classify(lines)
 	for i := 0; i < len(lines); {
-		kind, end := kinds[i], i+1
-		for end < len(lines) && kinds[end] == wrapped {
+		end := i + 1
+		for end < len(lines) && kinds[end] == wrappedLine {
 			end++
 		}
-		if kind == heading || kind == opening || kind == ruled {
-			l.breaks = 2
-		}
-		switch kind {
-		case code:
-			l.code(lines[i])
-		case ruled:
-			l.log.add("underscores", lines[i], "")
-		case columns:
-			row := strings.Join(cells(lines[i]), " | ")
-			l.log.add("tables", lines[i], row)
-			l.line(cleanProse(row, l.log))
+		line := unwrap(lines[i:end], l.log)
+		switch kinds[i] {
+		case codeLine:
+			l.writeCode(line)
+		case underscoreRule:
+			l.log.add("underscores", line, "")
+			l.breaks = paragraphBreak
+		case alignedRow:
+			row := strings.Join(cells(line), " | ")
+			l.log.add("tables", line, row)
+			l.writeProse(row)
+		case headingLine:
+			l.breaks = paragraphBreak
+			l.writeProse(line)
+			l.breaks = paragraphBreak
+		case paragraphStart:
+			l.breaks = paragraphBreak
+			l.writeProse(line)
 		default:
-			l.line(cleanProse(unwrap(lines[i:end], l.log), l.log))
-		}
-		if kind == heading {
-			l.breaks = 2
+			l.writeProse(line)
 		}
 		i = end
 	}
@@ -125,14 +136,18 @@ func unwrap(lines []string, log *changeLog) string {
 
 // needsSpace reports whether the line break between two lines stands for a space.
 func needsSpace(line, next string) bool {
-	if strings.HasSuffix(line, "\u00ad") && !strings.HasSuffix(line, "Ã\u00ad") { // the latter is a garbled í
+	endsInSoftHyphen := strings.HasSuffix(line, "\u00ad") && !strings.HasSuffix(line, "Ã\u00ad") // that is a garbled í
+	if endsInSoftHyphen {
 		return false
 	}
-	if stem, ok := strings.CutSuffix(line, "-"); ok && unicode.IsLetter(lastRune(stem)) && unicode.IsLetter(firstRune(next)) {
+	stem, endsInHyphen := strings.CutSuffix(line, "-")
+	if endsInHyphen && unicode.IsLetter(lastRune(stem)) && unicode.IsLetter(firstRune(next)) {
+		// "well-\nknown" is one word, and "pre-\nand post-war" is not.
 		word, _, _ := strings.Cut(next, " ")
-		return hasWord("and or to und oder bis sowie en of og och eller ja", word) // as in "pre- and post-war"
+		return isOneOf(word, "and or to und oder bis sowie en of og och eller ja")
 	}
 	const quotes = `"'“”‘’`
-	last, first := lastRune(strings.TrimRight(line, quotes+"…")), firstRune(strings.TrimLeft(next, quotes))
+	last := lastRune(strings.TrimRight(line, quotes+"…"))
+	first := firstRune(strings.TrimLeft(next, quotes))
 	return !Unspaced(last) || !Unspaced(first)
 }

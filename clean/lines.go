@@ -1,145 +1,187 @@
 package clean
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-// A lineKind says how a line of plain text relates to the one before.
+// A lineKind says what a line of plain text is, and so how it joins the one before.
 type lineKind uint8
 
 const (
-	wrapped lineKind = iota // continues it
-	prose                   // begins on a new line
-	opening                 // begins a new paragraph
-	heading
-	item    // of a list
-	row     // of a table with bars, or a drawn line
-	columns // a table row whose cells are set apart by tabs or spaces
-	code
-	ruled // made of underscores
+	wrappedLine    lineKind = iota // continues the line before
+	proseLine                      // prose that begins on a new line
+	paragraphStart                 // prose that begins a new paragraph
+	headingLine                    // ## Tides
+	listItem                       // - rope
+	tableRow                       // "| Cork | 4 m |", or a border such as "====="
+	alignedRow                     // a table row whose cells are set apart by tabs or spaces
+	codeLine                       // x = f(y)
+	underscoreRule                 // ________
 )
-
-// maxWrapped is the length, in characters, beyond which nobody wraps lines.
-const maxWrapped = 160
 
 // classify tells the kind of each line in a paragraph.
 func classify(lines []string) []lineKind {
 	kinds := make([]lineKind, len(lines))
 	markCode(lines, kinds)
 	markTables(lines, kinds)
-
-	markers, unwrapped, names, fields := 0, false, len(lines) >= 3, len(lines) >= 2
-	for _, line := range lines {
-		line = trimBlanks(line)
-		if listMarker(line) != "" {
-			markers++
+	c := newClassifier(lines)
+	for i, line := range lines {
+		if kinds[i] == wrappedLine {
+			kinds[i] = c.kindOf(line)
 		}
-		unwrapped = unwrapped || len(line) > maxWrapped && endsOrIntroduces(line) && utf8.RuneCountInString(line) > maxWrapped
-		names, fields = names && isName(line), fields && isField(line)
-	}
-	footnotes := isFootnote(trimBlanks(lines[0]))
-
-	above, previous := ruled, "" // the kind of the last line that was not wrapped, and the last line
-	for i, raw := range lines {
-		line := trimBlanks(raw)
-		marker := listMarker(line)
-		switch {
-		case kinds[i] != wrapped:
-		case strings.Trim(line, "_ \t") == "" && strings.Count(line, "_") > 1:
-			kinds[i] = ruled
-		case isHeading(line):
-			kinds[i] = heading
-		case isDrawn(line):
-			kinds[i] = row
-		case marker != "" && (i == 0 || markers > 1 || endsOrIntroduces(previous) || !canBeginWrappedLine(marker)), names, fields:
-			kinds[i] = item
-		case footnotes && isFootnote(line):
-			kinds[i] = opening
-		case above == item && raw[0] > ' ' && !continuesSentence(previous, line):
-			kinds[i] = prose
-		case above != prose && above != opening && above != item:
-			kinds[i] = prose
-		case unwrapped && above != item && !continuesSentence(previous, line):
-			kinds[i] = opening
+		if kinds[i] != wrappedLine {
+			c.open = kinds[i]
 		}
-		if previous = line; kinds[i] != wrapped {
-			above = kinds[i]
-		}
+		c.previous = trimBlanks(line)
 	}
 	return kinds
 }
 
+// A classifier holds what decides the kind of a line, beside the line itself.
+type classifier struct {
+	markers        int  // how many of the paragraph's lines have a list marker
+	isBareList     bool // all lines are entries of a list without markers
+	isFootnotes    bool // the first line is a footnote
+	isNeverWrapped bool // each line is a paragraph of its own
+
+	previous string   // the line before, or ""
+	open     lineKind // the kind of line that a wrapped line would continue
+}
+
+func newClassifier(lines []string) classifier {
+	c := classifier{isFootnotes: isFootnote(trimBlanks(lines[0]))}
+	allNames := len(lines) >= 3
+	allFields := len(lines) >= 2
+	for _, line := range lines {
+		line = trimBlanks(line)
+		if listMarker(line) != "" {
+			c.markers++
+		}
+		c.isNeverWrapped = c.isNeverWrapped || isWholeParagraph(line)
+		allNames = allNames && isName(line)
+		allFields = allFields && isField(line)
+	}
+	c.isBareList = allNames || allFields
+	return c
+}
+
+// kindOf tells the kind of a line that is neither code nor in a table.
+func (c *classifier) kindOf(indented string) lineKind {
+	line := trimBlanks(indented)
+	switch {
+	case consistsOf(line, "_ \t") && strings.Count(line, "_") > 1:
+		return underscoreRule
+	case isHeading(line):
+		return headingLine
+	case isBorder(line):
+		return tableRow
+	case c.isBareList, c.startsItem(line):
+		return listItem
+	case c.isFootnotes && isFootnote(line):
+		return paragraphStart
+	}
+	switch c.open {
+	case listItem:
+		atMargin := indented[0] > ' '
+		if atMargin && !continuesSentence(c.previous, line) {
+			return proseLine // the text after the list
+		}
+		return wrappedLine
+	case proseLine, paragraphStart:
+		if c.isNeverWrapped && !continuesSentence(c.previous, line) {
+			return paragraphStart
+		}
+		return wrappedLine
+	}
+	return proseLine
+}
+
+// startsItem tells a list's marker from a dash or a number that wrapping has put first, as in "The crew was\n12. All came home."
+func (c *classifier) startsItem(line string) bool {
+	marker := listMarker(line)
+	if marker == "" {
+		return false
+	}
+	isSign := isOneOf(marker, "- + – — >")
+	isLaterNumber := marker != "1." && strings.ContainsAny(marker, ".)")
+	if !isSign && !isLaterNumber {
+		return true
+	}
+	return c.previous == "" || c.markers > 1 || endsOrIntroduces(c.previous)
+}
+
 // listMarker returns the bullet, number or quoting sign that begins line, if any.
 func listMarker(line string) string {
-	const bullets = "•◦‣⁃▪■□●○・·"
+	const bullets = "•◦‣⁃▪■□●○・·" // these need no space after them
 	if r := firstRune(line); r > unicode.MaxASCII && strings.ContainsRune(bullets, r) {
 		return string(r)
 	}
-	end := strings.IndexAny(line, " \t\u00a0、")
-	if end < 0 {
-		end = len(line)
+	marker, rest := line, ""
+	if end := strings.IndexAny(line, " \t\u00a0、"); end >= 0 {
+		marker, rest = line[:end], line[end:]
 	}
-	marker := line[:end]
-	switch {
-	case marker == "":
-		return ""
-	case strings.Trim(marker, ">") == "":
-		return marker
-	case end == len(line):
-		return ""
-	case hasWord("- * + – — ✓ ✔ → ►", marker), strings.HasPrefix(line[end:], "、") && isNumber(marker):
+	if consistsOf(marker, ">") {
 		return marker
 	}
-	label, closer := strings.TrimPrefix(marker[:end-1], "("), marker[end-1]
-	letters := len(label) == 1 && unicode.IsLower(rune(label[0])) || hasWord("ii iii iv vi vii viii ix", label)
-	section, _, _ := strings.Cut(label, ".")
-	if (closer == '.' || closer == ')') && (letters || isNumber(section) && strings.Trim(label, "0123456789.") == "") {
+	if rest == "" {
+		return ""
+	}
+	isChineseNumber := strings.HasPrefix(rest, "、") && isSmallNumber(marker) // 1、
+	if isChineseNumber || isOneOf(marker, "- * + – — ✓ ✔ → ►") || isItemNumber(marker) {
 		return marker
 	}
 	return ""
 }
 
-// canBeginWrappedLine reports whether marker could as well be a dash or a number in a sentence.
-func canBeginWrappedLine(marker string) bool {
-	return hasWord("- + – — >", marker) || marker != "1." && strings.ContainsAny(marker, ".)")
+// isItemNumber recognizes "1.", "2.3.", "b)" and "(iv)".
+func isItemNumber(word string) bool {
+	if !strings.HasSuffix(word, ".") && !strings.HasSuffix(word, ")") {
+		return false
+	}
+	label := strings.TrimPrefix(word[:len(word)-1], "(")
+	section, _, _ := strings.Cut(label, ".")
+	isDecimal := isSmallNumber(section) && consistsOf(label, "0123456789.")
+	return isDecimal || isLowerLetter(label) || isOneOf(label, "ii iii iv vi vii viii ix")
 }
 
-// isNumber reports whether s could number an item or a note; a year could not.
-func isNumber(s string) bool {
-	return s != "" && strings.TrimFunc(s, unicode.IsDigit) == "" && utf8.RuneCountInString(s) <= 3
+// isWholeParagraph recognizes a line that ends a sentence and is longer than anybody wraps lines.
+func isWholeParagraph(line string) bool {
+	const maxWrapped = 160 // characters
+	return len(line) > maxWrapped && endsOrIntroduces(line) && utf8.RuneCountInString(line) > maxWrapped
 }
 
+// isHeading recognizes "## Tides" (CommonMark §4.2).
 func isHeading(line string) bool {
-	title := strings.TrimLeft(line, "#")
-	return title != line && len(line)-len(title) <= 6 && strings.HasPrefix(title, " ")
+	level := countLeading(line, "#")
+	return 1 <= level && level <= 6 && strings.HasPrefix(line[level:], " ")
 }
 
-// isDrawn recognizes the line under a title and the borders of a table.
-func isDrawn(line string) bool {
-	return len(line) >= 3 && strings.TrimFunc(line, func(r rune) bool {
-		return strings.ContainsRune("-=*~+|: ", r) || '─' <= r && r <= '╿'
-	}) == ""
+// isBorder recognizes the "=====" under a title, and the "+---+" or "├───┤" of a table.
+func isBorder(line string) bool {
+	isStroke := func(r rune) bool { return strings.ContainsRune("-=*~+|: ", r) || inRange(r, '─', '╿') }
+	return len(line) >= 3 && strings.TrimFunc(line, isStroke) == ""
 }
 
-// isFootnote recognizes a line such as "[3] Smith, page 12".
+// isFootnote recognizes "[3] Smith, page 12".
 func isFootnote(line string) bool {
 	number, _, found := strings.Cut(line, "] ")
-	return found && line[0] == '[' && isNumber(number[1:])
+	return found && line[0] == '[' && isSmallNumber(number[1:])
 }
 
-// isName recognizes an entry of a list without bullets, or a line of an address.
+// isName recognizes "Harbour Office" or "4 Quay Street": an entry of a list without bullets, or a line of an address.
 func isName(line string) bool {
 	first, last := firstRune(line), lastRune(line)
-	return (unicode.IsUpper(first) || unicode.IsDigit(first)) && isWord(last) && !Unspaced(last) && strings.Count(line, " ") < 4
+	isCapitalized := unicode.IsUpper(first) || unicode.IsDigit(first)
+	return isCapitalized && isWordRune(last) && !Unspaced(last) && isFewWords(line)
 }
 
-// isField recognizes a line such as "Home port: Cork".
+// isField recognizes "Home port: Cork".
 func isField(line string) bool {
+	const maxLabelWords = 3
 	label, _, found := strings.Cut(line, ": ")
-	return found && unicode.IsUpper(firstRune(label)) && strings.Count(label, " ") < 3
+	return found && unicode.IsUpper(firstRune(label)) && strings.Count(label, " ") < maxLabelWords
 }
 
 // endsOrIntroduces reports whether a line ends a sentence, or leads with a colon to what follows.
@@ -147,55 +189,10 @@ func endsOrIntroduces(line string) bool {
 	return EndsSentence(line) || strings.ContainsRune(":：", lastRune(line))
 }
 
+// continuesSentence recognizes "The boat\nleft" and "to Cork,\nGalway".
 func continuesSentence(line, next string) bool {
-	return !endsOrIntroduces(line) && (unicode.IsLower(firstRune(next)) || strings.ContainsRune(",、，", lastRune(line)))
-}
-
-// markTables marks neighbouring lines that have the same columns.
-func markTables(lines []string, kinds []lineKind) {
-	for i, line := range lines {
-		barred := func(j int) bool { return j >= 0 && j < len(lines) && strings.ContainsAny(lines[j], "|│") }
-		switch {
-		case kinds[i] == code:
-		case barred(i) && (barred(i-1) || barred(i+1) || firstRune(trimBlanks(line)) == '|'):
-			kinds[i] = row
-		case i > 0 && kinds[i-1] != code && kinds[i-1] != row && sameColumns(lines[i-1], line):
-			kinds[i-1], kinds[i] = columns, columns
-		}
-	}
-}
-
-func sameColumns(a, b string) bool {
-	if !hasGap(a) || !hasGap(b) {
+	if endsOrIntroduces(line) {
 		return false
 	}
-	left, right := cells(a), cells(b)
-	if len(left) != len(right) || listMarker(left[0]+" x") == left[0] {
-		return false
-	}
-	both := func(gap string) bool {
-		return strings.Contains(trimBlanks(a), gap) && strings.Contains(trimBlanks(b), gap)
-	}
-	if both("\t") || both("    ") {
-		return true
-	}
-	// Narrow gaps also come from typists and from justified text, but those do not line up.
-	lastColumn := func(line string, cells []string) int {
-		return utf8.RuneCountInString(line[:strings.LastIndex(line, cells[len(cells)-1])])
-	}
-	return lastColumn(a, left) == lastColumn(b, right) && !endsOrIntroduces(left[0]) && strings.Count(left[0], " ") < 4
-}
-
-func hasGap(line string) bool {
-	line = trimBlanks(line)
-	return strings.Contains(line, "  ") || strings.Contains(line, "\t")
-}
-
-// cells splits a line at tabs and at runs of spaces.
-func cells(line string) []string {
-	parts := strings.Split(strings.ReplaceAll(line, "\t", "  "), "  ")
-	for i, part := range parts {
-		parts[i] = trimBlanks(part)
-	}
-	return slices.DeleteFunc(parts, func(cell string) bool { return cell == "" })
+	return unicode.IsLower(firstRune(next)) || strings.ContainsRune(",、，", lastRune(line))
 }

@@ -33,16 +33,38 @@ var lynxSteps = sync.OnceValue(func() []lynxStep {
 	}
 })
 
-// lynxBytes maps each byte to its replacement, or to 0 if that depends on what follows.
+// lynxBytes maps each byte to its replacement, or to needsContext if that depends on what follows.
 var lynxBytes = sync.OnceValue(func() *[256]byte {
 	var table [256]byte
 	for b := range table {
-		table[b] = byte(b)
+		switch b {
+		case '\f', '\t', '_':
+			table[b] = ' '
+		case ']':
+			table[b] = ')'
+		case '\r', '\n', '[', punctuationLead:
+			table[b] = needsContext
+		default:
+			table[b] = byte(b)
+		}
 	}
-	table['\f'], table['\t'], table['_'], table[']'] = ' ', ' ', ' ', ')'
-	table['\r'], table['\n'], table['['], table["…"[0]] = 0, 0, 0, 0
 	return &table
 })
+
+const (
+	needsContext    = 0
+	punctuationLead = 0xe2 // the first byte of each quote and symbol that the profile replaces
+)
+
+// lynxByRegexps runs the steps one after another.
+func lynxByRegexps(text string, log *changeLog) string {
+	for _, step := range lynxSteps() {
+		cleaned := step.pattern.ReplaceAllString(text, step.replacement)
+		log.add(step.name, text, cleaned)
+		text = cleaned
+	}
+	return text
+}
 
 func lynxText(text string) string {
 	var pass lynxPass
@@ -66,95 +88,122 @@ func lynxCopy(dst *bufio.Writer, src io.Reader) error {
 // A lynxPass carries the state of the Lynx profile from one buffer to the next.
 type lynxPass struct {
 	out      []byte
-	last     byte // written
-	joinable bool // the character before the buffer can begin a join
-	used     int  // where in the buffer the last join ends: matches do not overlap
+	last     byte // the last byte written
+	joinable bool // the character before the buffer can begin a join of two lines
+	joinEnd  int  // where in the buffer the last join ends: matches do not overlap
 	digits   int  // bytes of digits already seen after the "[" that begins the buffer
 }
 
 // split is a [bufio.SplitFunc] whose tokens are cleaned text.
 func (p *lynxPass) split(src []byte, atEOF bool) (advance int, token []byte, err error) {
 	p.out = slices.Grow(p.out[:0], len(src))[:len(src)]
-	table, n := lynxBytes(), 0
-	canJoin := func(i int) bool {
-		if i == 0 {
-			return p.joinable
-		}
-		return i != p.used && !isBreak(src[i-1])
-	}
-	i := 0
+	table := lynxBytes()
+	read, written := 0, 0
 	for {
-		var read, written int
-		read, written, p.last = translate(p.out[n:], src[i:], table, p.last)
-		i, n = i+read, n+written
-		if i == len(src) {
+		read, written = p.translate(table, src, read, written)
+		if read == len(src) {
 			break
 		}
-		rest := src[i:]
-		b, size := rest[0], 1
+		// b replaces size bytes. A size of 0 means that more input is needed to tell.
+		b, size := src[read], 1
 		switch b {
 		case '\r', '\n':
-			width := 1
-			if b == '\r' && len(rest) > 1 && rest[1] == '\n' {
-				width, b = 2, '\n'
-			}
-			switch next := rest[width:]; {
-			case !atEOF && !utf8.FullRune(next):
-				size = 0
-			case b == '\n' && len(next) > 0 && !isBreak(next[0]) && canJoin(i):
-				_, nextSize := utf8.DecodeRune(next)
-				b, size, p.used = ' ', width, i+width+nextSize
-			case rest[0] == '\r':
-				b = ' '
-			}
+			b, size = p.lineBreak(src, read, atEOF)
 		case '[':
-			end := skipDigits(rest, 1+p.digits)
-			b, p.digits = '(', 0
-			if !atEOF && !utf8.FullRune(rest[end:]) {
-				size, p.digits = 0, end-1
-			} else if end > 1 && end < len(rest) && rest[end] == ']' {
-				i += end + 1
+			b, size = '(', p.bracketSize(src[read:], atEOF)
+			if size > 1 { // a reference mark, which nothing replaces
+				read += size
 				continue
 			}
-		case "…"[0]:
-			if b, size = lynxPunctuation(rest); !atEOF && !utf8.FullRune(rest) {
-				size = 0
-			}
+		case punctuationLead:
+			b, size = lynxPunctuation(src[read:], atEOF)
 		}
 		if size == 0 {
 			break
 		}
-		if b != ' ' || p.last != ' ' {
-			p.out[n], p.last = b, b
-			n++
+		if !bothSpaces(p.last, b) {
+			p.out[written] = b
+			written++
 		}
-		i += size
+		p.last = b
+		read += size
 	}
-	if i == 0 {
+	if read == 0 {
 		return 0, nil, nil
 	}
-	p.joinable, p.used = canJoin(i), p.used-i
-	return i, p.out[:n], nil
+	p.joinable = p.canJoin(src, read)
+	p.joinEnd -= read
+	return read, p.out[:written], nil
 }
 
-// translate maps src to dst, with one space for many, up to a byte that table maps to 0.
-func translate(dst, src []byte, table *[256]byte, last byte) (read, written int, newLast byte) {
-	for i, b := range src {
-		b = table[b]
-		if b == 0 {
-			return i, written, last
+// translate maps src to the output, with one space for many, up to a byte that needs context.
+// It takes and returns the positions in both.
+func (p *lynxPass) translate(table *[256]byte, src []byte, read, written int) (int, int) {
+	out, last := p.out, p.last
+	for ; read < len(src); read++ {
+		b := table[src[read]]
+		if b == needsContext {
+			break
 		}
-		dst[written] = b
-		if (b^' ')|(last^' ') != 0 { // one test, so that single spaces cost no mispredicted branch
+		out[written] = b
+		if !bothSpaces(last, b) {
 			written++
 		}
 		last = b
 	}
-	return len(src), written, last
+	p.last = last
+	return read, written
 }
 
-// lynxPunctuation returns the byte that replaces the first size bytes of src.
-func lynxPunctuation(src []byte) (b byte, size int) {
+// canJoin reports whether the character before src[i] is no line break, and no part of an earlier join.
+func (p *lynxPass) canJoin(src []byte, i int) bool {
+	if i == 0 {
+		return p.joinable
+	}
+	return i != p.joinEnd && !isLineBreak(src[i-1])
+}
+
+// lineBreak returns what replaces the CR, LF or CRLF at src[i].
+func (p *lynxPass) lineBreak(src []byte, i int, atEOF bool) (b byte, size int) {
+	end := i + 1
+	if src[i] == '\r' && end < len(src) && src[end] == '\n' {
+		end++
+	}
+	next := src[end:]
+	if !atEOF && !utf8.FullRune(next) {
+		return 0, 0
+	}
+	textFollows := len(next) > 0 && !isLineBreak(next[0])
+	if src[end-1] == '\n' && textFollows && p.canJoin(src, i) {
+		_, nextSize := utf8.DecodeRune(next)
+		p.joinEnd = end + nextSize
+		return ' ', end - i
+	}
+	if src[i] == '\r' {
+		return ' ', 1
+	}
+	return '\n', 1
+}
+
+// bracketSize measures the reference mark, such as "[12]", or else the lone bracket that begins src.
+func (p *lynxPass) bracketSize(src []byte, atEOF bool) int {
+	end := skipDigits(src, len("[")+p.digits)
+	p.digits = 0
+	if !atEOF && !utf8.FullRune(src[end:]) {
+		p.digits = end - len("[")
+		return 0
+	}
+	if end > len("[") && end < len(src) && src[end] == ']' {
+		return end + 1
+	}
+	return 1
+}
+
+// lynxPunctuation returns what replaces the quote or symbol that may begin src.
+func lynxPunctuation(src []byte, atEOF bool) (b byte, size int) {
+	if !atEOF && !utf8.FullRune(src) {
+		return 0, 0
+	}
 	switch r, size := utf8.DecodeRune(src); r {
 	case '‘', '’':
 		return '\'', size
@@ -175,5 +224,3 @@ func skipDigits(src []byte, i int) int {
 		i += size
 	}
 }
-
-func isBreak(b byte) bool { return b == '\n' || b == '\r' }

@@ -9,47 +9,33 @@ import (
 	"golang.org/x/text/encoding/charmap"
 )
 
-// Mojibake is UTF-8 that was read in a one-byte code page. Encoding it in that
-// page again gives valid UTF-8, but so do some pairs in correct text (the É” of
-// “CAFÉ”), so each page has a test for what nobody would have written.
-type codePage struct {
-	charmap  *charmap.Charmap
-	telltale string // a line without any of these characters is not tried
-	isSure   func(garble) bool
-}
-
-func codePages() [5]codePage {
-	return [...]codePage{
-		{charmap.Windows1250, "ĂĹ", func(g garble) bool { return unicode.IsLower(lastRune(g.before)) && isLatin(firstRune(g.repair)) }},
-		{charmap.Windows1252, "", isSureInWestern},
-		{charmap.Windows1251, "РСЂ", isSureInCyrillic},
-		{charmap.Macintosh, "√‚¬", func(g garble) bool { return isSureAmongSymbols(g) && g.text != "√π" }},
-		{charmap.CodePage437, "├┬Γ", isSureAmongSymbols},
-	}
-}
-
 // A garble is a run of characters whose bytes in some code page are UTF-8.
+// In "cafÃ©s", its text is "Ã©" and its repair "é".
 type garble struct {
-	before, text, after string
+	before, text, after string // the parts of the line
 	repair              string
 }
 
-// repairMojibake mends a line; garbled says that it is known to need it.
-func repairMojibake(line string, garbled bool) string {
-	original := line
-	for _, page := range codePages() {
-		if page.telltale == "" || containsAnyOf(line, page.telltale) {
-			line = page.repair(line)
+func (g garble) hasControl() bool { return strings.ContainsFunc(g.text, unicode.IsControl) }
+
+// repairMojibake mends UTF-8 that was read in a one-byte code page: "cafÃ©" becomes "café".
+func repairMojibake(line string) string {
+	// It may have been garbled several times. Each repair at least halves a garble, so the rounds are few.
+	for wasGarbled := false; ; wasGarbled = true {
+		original := line
+		for _, page := range codePages() {
+			if page.triggers == "" || containsAnyRune(line, page.triggers) {
+				line = page.repair(line)
+			}
+		}
+		if line == original {
+			return repairLostBytes(line, wasGarbled)
 		}
 	}
-	if line != original {
-		return repairMojibake(line, true) // it may have been garbled twice; each level is at most half as long
-	}
-	return repairRemnants(line, garbled)
 }
 
-// containsAnyOf is [strings.ContainsAny], but fast for a few characters beyond ASCII.
-func containsAnyOf(s, chars string) bool {
+// containsAnyRune is [strings.ContainsAny], but fast for a few characters beyond ASCII.
+func containsAnyRune(s, chars string) bool {
 	for _, r := range chars {
 		if strings.ContainsRune(s, r) {
 			return true
@@ -58,38 +44,61 @@ func containsAnyOf(s, chars string) bool {
 	return false
 }
 
-// repair mends the sure garbles. If nothing in the line has come through
-// intact, the doubtful ones share their fate.
+// repair mends the sure garbles. If there are some, and nothing in the line beyond ASCII is intact, it mends doubtful ones too.
 func (p codePage) repair(line string) string {
-	sure, garbled := false, 0
+	anySure := false
+	garbled := 0
 	for g := range p.garbles(line) {
-		sure = sure || p.isSure(g)
+		anySure = anySure || p.isSure(g)
 		garbled += countNonASCII(g.text)
 	}
-	if !sure {
+	if !anySure {
 		return line
 	}
-	throughout := garbled == countNonASCII(line)
+	garbledThroughout := garbled == countNonASCII(line)
 	var out rewriter
 	for g := range p.garbles(line) {
-		inLatinWord := isASCIILetter(lastRune(g.before)) || isASCIILetter(firstRune(g.after))
-		if p.isSure(g) || throughout && (isLatin(firstRune(g.repair)) || !inLatinWord || !couldBeWritten(g)) {
+		if p.isSure(g) || (garbledThroughout && !wouldSpoilWord(g)) {
 			out.replace(line, len(g.before), len(line)-len(g.after), g.repair)
 		}
 	}
 	return out.result(line)
 }
 
+// repairAroundControls mends the garbles that hold a control character. It is safe
+// even in code, where to drop that character would leave them beyond repair.
+func repairAroundControls(line string) string {
+	western := codePage{charmap: charmap.Windows1252}
+	var out rewriter
+	for g := range western.garbles(line) {
+		if g.hasControl() {
+			out.replace(line, len(g.before), len(line)-len(g.after), g.repair)
+		}
+	}
+	if repaired := out.result(line); repaired != line {
+		return repairAroundControls(repaired)
+	}
+	return line
+}
+
+// firstLeadByte is the lowest byte with which UTF-8 begins a character beyond ASCII.
+const firstLeadByte = 0xc2
+
 func (p codePage) garbles(line string) iter.Seq[garble] {
 	return func(yield func(garble) bool) {
 		for i := 0; i < len(line); i++ {
-			if line[i] < 0xc2 {
+			if line[i] < firstLeadByte {
 				continue
 			}
 			var repair []byte
 			end := i
-			for r, size := p.decode(line[end:]); size > 0; r, size = p.decode(line[end:]) {
-				repair, end = utf8.AppendRune(repair, r), end+size
+			for {
+				r, size := p.ungarble(line[end:])
+				if size == 0 {
+					break
+				}
+				repair = utf8.AppendRune(repair, r)
+				end += size
 			}
 			if end == i {
 				continue
@@ -102,154 +111,100 @@ func (p codePage) garbles(line string) iter.Seq[garble] {
 	}
 }
 
-// decode returns the character that the first size bytes of text are a garble of; size is 0 if there is none.
-func (p codePage) decode(text string) (r rune, size int) {
-	var encoded [utf8.UTFMax]byte
-	for n := range encoded {
-		c, width := utf8.DecodeRuneInString(text[size:])
-		if c < utf8.RuneSelf {
-			break
+// ungarble returns the character that the first size bytes of text are a garble of; size is 0 if there is none.
+func (p codePage) ungarble(text string) (r rune, size int) {
+	encoded := make([]byte, 0, utf8.UTFMax)
+	for !utf8.FullRune(encoded) {
+		shown, width := utf8.DecodeRuneInString(text[size:])
+		if shown < utf8.RuneSelf {
+			return 0, 0
 		}
-		b, ok := p.charmap.EncodeRune(c)
-		if c < 0xa0 {
-			b, ok = byte(c), true // Latin-1, and the gaps in the other pages
+		b, ok := p.charmap.EncodeRune(shown)
+		if shown < 0xa0 {
+			b, ok = byte(shown), true // Latin-1 shows these bytes as controls, and so do the gaps in other pages.
 		}
 		if !ok {
-			break
+			return 0, 0
 		}
-		encoded[n], size = b, size+width
-		if utf8.FullRune(encoded[:n+1]) {
-			r, width = utf8.DecodeRune(encoded[:n+1])
-			if width > 1 && r != placeholder && (unicode.IsGraphic(r) || unicode.In(r, unicode.Cf, unicode.Cc, unicode.Zl)) {
-				return r, size
-			}
-			break
-		}
+		encoded = append(encoded, b)
+		size += width
 	}
-	return 0, 0
+	r, width := utf8.DecodeRune(encoded)
+	if width == 1 || r == placeholder || !occursInText(r) {
+		return 0, 0
+	}
+	return r, size
 }
 
-func isSureInWestern(g garble) bool {
-	r, size := utf8.DecodeRuneInString(g.repair)
-	if size < len(g.repair) {
-		// Only Czech and Slovak chain accented letters like this.
-		return strings.Trim(g.text, "ÁÉÍÓÚÝÄÔŠŽáéíóúýäôšž") != ""
-	}
-	return (isLatin(r) || standsAlone(r)) && !couldBeWritten(g) || strings.ContainsFunc(g.text, unicode.IsControl)
+// occursInText leaves out such characters as the unassigned and the private ones.
+func occursInText(r rune) bool {
+	return unicode.IsGraphic(r) || unicode.In(r, unicode.Cf, unicode.Cc, unicode.Zl)
 }
 
-// standsAlone covers the other characters that occur singly in Latin text.
-func standsAlone(r rune) bool {
-	return 0x91 <= r && r <= 0x97 || // quotes and dashes that were misread before
-		r == 'ʼ' || r == 'ʻ' || 0x300 <= r && r <= 0x30c || // accents
-		'Α' <= r && r <= 'ω' ||
-		0x2000 <= r && r <= 0x3002 || r >= 0xfb00 // punctuation, symbols, ligatures, emoji
-}
-
-// couldBeWritten reports whether a short garble also reads as a letter of a word and what may follow that.
-func couldBeWritten(g garble) bool {
-	letter, size := utf8.DecodeRuneInString(g.text)
-	previous, next := lastRune(g.before), firstRune(g.after)
-	if unicode.IsUpper(letter) && unicode.IsLower(previous) || strings.HasPrefix(g.text, "â€") {
-		return false
-	}
-	quoted := strings.ContainsRune("“„‘‚«»‹›", lastRune(strings.TrimSuffix(g.before, "\u00a0")))
-	if !unicode.IsLetter(previous) && !quoted && (letter == 'Ã' || letter == 'Â' || unicode.IsLower(letter)) {
-		return false // these begin no word
-	}
-	tail := g.text[size:]
-	if strings.Trim(tail, "”’“‘»«›‹…–—™®†\u00a0\u00adŠŽšž") != "" {
-		return false
-	}
-	switch last := lastRune(tail); {
-	case last == '\u00ad':
-		return unicode.IsUpper(next) || letter != 'Ã' && unicode.IsLower(next)
-	case last == '\u00a0':
-		return next != ' ' && letter != 'Â' || quoted
-	case unicode.IsLetter(last):
-		return letter != 'Ã' && letter != 'Å'
-	case strings.ContainsRune("’–—…", last):
-		return true
-	}
-	return !unicode.IsLetter(next) && (letter != 'Â' || quoted)
-}
-
-func isSureInCyrillic(g garble) bool {
-	if strings.HasPrefix(g.text, "вЂ") {
-		return true
-	}
-	inWord := unicode.Is(unicode.Cyrillic, lastRune(g.before)) || unicode.Is(unicode.Cyrillic, firstRune(g.after))
-	return !inWord && strings.Count(g.text, "Р")+strings.Count(g.text, "С") >= 3
-}
-
-// isSureAmongSymbols serves the code pages in which a garble looks like mathematics or a drawing.
-func isSureAmongSymbols(g garble) bool {
-	r := firstRune(g.repair)
-	if '–' <= r && r <= '…' {
-		return true
-	}
-	letters := len(g.before) - len(strings.TrimRightFunc(g.before, isASCIILetter)) + len(g.after) - len(strings.TrimLeftFunc(g.after, isASCIILetter))
-	return letters >= 2 && r >= 'À' && r <= 'ÿ' && !strings.ContainsAny(g.text, "─│")
-}
-
-// repairAroundControls mends the garbles that hold a control character. It is safe
-// even in code, where to drop that character would leave them beyond repair.
-func repairAroundControls(line string) string {
-	var out rewriter
-	for g := range (codePage{charmap: charmap.Windows1252}).garbles(line) {
-		if strings.ContainsFunc(g.text, unicode.IsControl) {
-			out.replace(line, len(g.before), len(line)-len(g.after), g.repair)
+func countNonASCII(s string) (n int) {
+	for i := range len(s) {
+		if s[i] >= firstLeadByte {
+			n++
 		}
 	}
-	if repaired := out.result(line); repaired != line {
-		return repairAroundControls(repaired)
-	}
-	return line
+	return n
 }
 
-// repairRemnants mends garbles whose last byte was lost: 0xA0 flattened to a
-// space, or 0x9D, which Windows-1252 lacks.
-func repairRemnants(line string, garbled bool) string {
-	if !containsAnyOf(line, "ÃÂ€") {
+// repairLostBytes mends garbles whose last byte was lost. wasGarbled says that the line had others.
+func repairLostBytes(line string, wasGarbled bool) string {
+	if !containsAnyRune(line, "ÃÂ€") {
 		return line
 	}
 	var out rewriter
 	for i, r := range line {
-		if r != 'â' && r != 'Ã' && r != 'Â' {
-			continue
+		var broken, repair string
+		switch r {
+		case 'â':
+			broken, repair = brokenPunctuation(line[i:])
+		case 'Ã', 'Â':
+			broken, repair = brokenBySpace(lastRune(line[:i]), r, line[i+utf8.RuneLen(r):], wasGarbled)
 		}
-		before, rest := lastRune(line[:i]), line[i+len("Ã"):]
-		switch {
-		case r == 'â' && strings.HasPrefix(rest, `€"`):
-			out.replace(line, i, i+len(`â€"`), "—")
-		case r == 'â' && strings.HasPrefix(rest, "€\ufffd"):
-			out.replace(line, i, i+len("â€\ufffd"), "”")
-		case r == 'â' && strings.HasPrefix(rest, "€") && (rest == "€" || rest[len("€")] < utf8.RuneSelf):
-			out.replace(line, i, i+len("â€"), "”")
-		case r == 'â' || rest != "" && rest[0] != ' ' || unicode.IsUpper(before) && !strings.HasPrefix(rest, "  "):
-		case r == 'Â' && (garbled || unicode.IsLower(before) || unicode.IsDigit(before) || strings.ContainsRune(".,!?", before)):
-			out.replace(line, i, i+len("Â"), "")
-		case r == 'Ã' && (garbled || unicode.IsLower(before) || strings.HasPrefix(rest, "  ") || strings.HasPrefix(rest, " la ")):
-			end := i + len("Ã")
-			if hasWord(". , -", rest[min(1, len(rest)):min(2, len(rest))]) {
-				end++ // the space was the lost byte
-			}
-			out.replace(line, i, end, "à")
+		if broken != "" {
+			out.replace(line, i, i+len(broken), repair)
 		}
 	}
 	return out.result(line)
 }
 
-// isLatin covers the letters and signs of languages that are written in the Latin script.
-func isLatin(r rune) bool {
-	return 0xa0 <= r && r <= 0x17f || 0x1ea0 <= r && r <= 0x1ef9 || r > 0x17f && strings.ContainsRune("ƠơƯưȘșȚțə", r)
+// brokenPunctuation returns the remains of a dash or a closing quote that begin text, or "", and their repair.
+func brokenPunctuation(text string) (broken, repair string) {
+	rest, found := strings.CutPrefix(text, "â€")
+	switch {
+	case !found:
+		return "", ""
+	case strings.HasPrefix(rest, `"`): // the ” of "â€”" was straightened
+		return `â€"`, "—"
+	case strings.HasPrefix(rest, "\ufffd"): // Windows-1252 lacks 0x9D, the last byte of ”
+		return "â€\ufffd", "”"
+	case rest == "" || rest[0] < utf8.RuneSelf: // that byte was dropped
+		return "â€", "”"
+	}
+	return "", ""
 }
 
-func countNonASCII(s string) (n int) {
-	for i := range len(s) {
-		if s[i] >= 0xc0 {
-			n++
-		}
+// brokenBySpace is the same for a letter Ã or Â whose second byte, a no-break space, was made a space or trimmed.
+// With that byte, Ã stood for "à" and Â for a no-break space.
+func brokenBySpace(previous, letter rune, after string, wasGarbled bool) (broken, repair string) {
+	endsWord := after == "" || after[0] == ' '
+	twoSpaces := strings.HasPrefix(after, "  ")           // the lost byte, and a real space
+	inCapitals := unicode.IsUpper(previous) && !twoSpaces // AMANHÃ É DIA
+	if !endsWord || inCapitals {
+		return "", ""
 	}
-	return n
+	isSuspect := wasGarbled || unicode.IsLower(previous)                                                     // voilÃ
+	if letter == 'Â' && (isSuspect || unicode.IsDigit(previous) || strings.ContainsRune(".,!?", previous)) { // "It sank.Â Nobody"
+		return "Â", ""
+	}
+	if letter == 'Ã' && (isSuspect || twoSpaces || strings.HasPrefix(after, " la ")) { // "Ã la carte"
+		if hasAnyPrefix(after, " .", " ,", " -") { // In "voilÃ , oui", the space is only the lost byte.
+			return "Ã ", "à"
+		}
+		return "Ã", "à"
+	}
+	return "", ""
 }

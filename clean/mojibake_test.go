@@ -36,11 +36,15 @@ func TestMojibakeIsRepaired(t *testing.T) {
 	expect(t, misread("Bo’s café", charmap.Macintosh), "Bo's café")
 	expect(t, misread("Bo’s café", charmap.CodePage437), "Bo's café")
 	expect(t, "lÂ’eau", "l'eau")
+	expect(t, "moĹľe", "može")
+	expect(t, "ACMEÂ®", "ACME®")
 	expect(t, "caf&Atilde;&copy;", "café")
 }
 
 func TestMojibakeWithLostBytes(t *testing.T) {
 	expect(t, "voilÃ , dÃ©jÃ  vu Ã Paris", "voilà, déjà vu à Paris")
+	expect(t, "Ã la carte", "à la carte")
+	expect(t, `tideâ€"and wind`, "tide—and wind")
 	expect(t, "It sank.Â Nobody knew.Â", "It sank. Nobody knew.")
 	expect(t, "â€œAhoyâ€ and â€œbyeâ€\ufffd", `"Ahoy" and "bye"`)
 }
@@ -58,6 +62,7 @@ func TestCorrectTextIsNotRepaired(t *testing.T) {
 		expectKept(t, text)
 	}
 	expect(t, "“IRMÃ” e cafÃ©", `"IRMÃ" e café`)
+	expect(t, "CAFÉ\u00a0!", "CAFÉ !")
 	expect(t, "NESCAFÉ® cafÃ©", "NESCAFÉ® café")
 	expect(t, "«\u00a0été\u00a0», voilà\u00a0», 3\u00a0×\u00a04, CAFÉ…", "« été », voilà », 3 × 4, CAFÉ...")
 	expect(t, "„Spaß“, „víš“, OPÄ\u00adTOV", `"Spaß", "víš", OPÄTOV`)

@@ -13,16 +13,15 @@ func Unspaced(r rune) bool {
 	switch {
 	case r < 0x0E00:
 		return false
-	case r <= 0x109F: // Thai, Lao, Tibetan, Myanmar
-	case 0x1780 <= r && r <= 0x17FF: // Khmer
-	case 0x2E80 <= r && r <= 0x30FF: // Han radicals, East Asian punctuation, kana
-	case 0x3400 <= r && r <= 0x4DBF, 0x4E00 <= r && r <= 0x9FFF: // Han
-	case 0xF900 <= r && r <= 0xFAFF, 0x20000 <= r && r <= 0x323AF: // rare Han
-	case 0xFF00 <= r && r <= 0xFF9F: // full-width forms, half-width katakana
-	default:
-		return false
+	case r <= 0x109F, // Thai, Lao, Tibetan, Myanmar
+		0x1780 <= r && r <= 0x17FF,                             // Khmer
+		0x2E80 <= r && r <= 0x30FF,                             // Han radicals, East Asian punctuation, kana
+		0x3400 <= r && r <= 0x4DBF, 0x4E00 <= r && r <= 0x9FFF, // Han
+		0xF900 <= r && r <= 0xFAFF, 0x20000 <= r && r <= 0x323AF, // rare Han
+		0xFF00 <= r && r <= 0xFF9F: // full-width forms, half-width katakana
+		return true
 	}
-	return true
+	return false
 }
 
 // EndsSentence reports whether text ends as a sentence does, in any script.

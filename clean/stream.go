@@ -2,6 +2,7 @@ package clean
 
 import (
 	"bufio"
+	"bytes"
 	"io"
 	"strings"
 	"unicode"
@@ -21,16 +22,17 @@ const (
 
 func defaultText(text string, log *changeLog) string {
 	text = strings.TrimPrefix(text, byteOrderMark)
-	if len(text) < maxPiece && strings.IndexByte(text, '\n') < 0 && strings.IndexByte(text, '\r') < 0 {
-		text, _ = settle(text, "", log)
+	isOnePiece := len(text) < maxPiece && strings.IndexByte(text, '\n') < 0 && strings.IndexByte(text, '\r') < 0
+	if isOnePiece {
+		text, _ = cleanUntilStable(text, "", log)
 		return text
 	}
 	var out strings.Builder
 	s := stream{out: &out, log: log}
-	for text != "" {
-		size := pieceSize(text, true)
-		s.push(text[:size])
-		text = text[size:]
+	for rest := []byte(text); len(rest) > 0; {
+		size := pieceSize(rest, true)
+		s.push(rest[:size])
+		rest = rest[size:]
 	}
 	s.endParagraph()
 	return out.String()
@@ -49,7 +51,7 @@ func defaultCopy(dst *bufio.Writer, src io.Reader) error {
 	})
 	s := stream{out: dst}
 	for in.Scan() {
-		s.push(in.Text())
+		s.push(in.Bytes())
 	}
 	s.endParagraph()
 	return in.Err()
@@ -57,28 +59,32 @@ func defaultCopy(dst *bufio.Writer, src io.Reader) error {
 
 // pieceSize returns the size of the first line with its line break, or of the
 // first piece of a long line, or 0 if that depends on text yet to be read.
-func pieceSize[T string | []byte](text T, atEOF bool) int {
-	for i := range min(len(text), maxPiece) {
-		switch b := text[i]; {
-		case b > '\r':
-		case b == '\r' && i+1 == len(text) && !atEOF:
+func pieceSize(text []byte, atEOF bool) int {
+	line, _, hasLF := bytes.Cut(text[:min(len(text), maxPiece)], []byte("\n"))
+	if cr := bytes.IndexByte(line, '\r'); cr >= 0 {
+		switch {
+		case bytes.HasPrefix(text[cr:], []byte("\r\n")):
+			return cr + 2
+		case cr+1 == len(text) && !atEOF: // an LF may follow
 			return 0
-		case b == '\r' && i+1 < len(text) && text[i+1] == '\n':
-			return i + 2
-		case isBreak(b):
-			return i + 1
 		}
+		return cr + 1
 	}
-	if len(text) <= maxPiece {
-		if atEOF {
-			return len(text)
-		}
-		return 0
+	switch {
+	case hasLF:
+		return len(line) + 1
+	case len(text) > maxPiece:
+		return cutOfLongLine(text)
+	case atEOF:
+		return len(text)
 	}
-	for i := maxPiece; i > maxPiece/2; i-- {
-		if text[i] == ' ' {
-			return i
-		}
+	return 0
+}
+
+// cutOfLongLine returns where the first piece of a long line ends: before a space, or else between characters.
+func cutOfLongLine(text []byte) int {
+	if space := bytes.LastIndexByte(text[:maxPiece+1], ' '); space > maxPiece/2 {
+		return space
 	}
 	for i := maxPiece; i > maxPiece-utf8.UTFMax; i-- {
 		if utf8.RuneStart(text[i]) {
@@ -97,13 +103,14 @@ type stream struct {
 	midLine   bool   // the last piece had no line break
 	fence     string // what opened the code block that the output ends in
 	started   bool   // there has been output
-	breaks    int    // line breaks owed before more output
+	breaks    int    // line breaks to write before more output
 }
 
-func (s *stream) push(piece string) {
-	line := strings.TrimRight(piece, "\r\n")
-	ended := len(line) < len(piece)
-	if ended && !s.midLine && isBlank(line) {
+func (s *stream) push(piece []byte) {
+	line := bytes.TrimRight(piece, "\r\n")
+	endsLine := len(line) < len(piece)
+	isBlankLine := endsLine && !s.midLine && len(bytes.TrimSpace(line)) == 0
+	if isBlankLine {
 		s.endParagraph()
 		s.breaks++
 		return
@@ -112,16 +119,17 @@ func (s *stream) push(piece string) {
 		s.endPart()
 	}
 	s.paragraph = append(s.paragraph, line...)
-	if s.midLine = !ended; ended {
+	if endsLine {
 		s.paragraph = append(s.paragraph, '\n')
 	}
+	s.midLine = !endsLine
 }
 
 func (s *stream) endParagraph() {
 	if len(s.paragraph) == 0 {
 		return
 	}
-	text, fence := s.take()
+	text, fence := s.takeCleaned()
 	s.write(text)
 	s.fence = fence
 	s.breaks++
@@ -130,27 +138,29 @@ func (s *stream) endParagraph() {
 // endPart writes most of an overlong paragraph. Its end stays, so that the
 // rules see both sides of the cut.
 func (s *stream) endPart() {
-	text, fence := s.take()
+	text, fence := s.takeCleaned()
 	cut := strings.LastIndexByte(text, '\n') + 1
 	if fence != "" || openingFence(text[cut:]) != "" {
-		cut = len(text)
+		cut = len(text) // Code needs no overlap, and a fence must not be read twice.
 	} else if len(text)-cut > maxOverlap {
-		cut = lateWord(text)
+		cut = overlapStart(text)
 	}
 	s.write(text[:cut])
 	s.fence = fence
 	s.paragraph = append(s.paragraph, text[cut:]...)
-	switch {
-	case s.midLine:
-	case len(s.paragraph) > 0:
+	if s.midLine {
+		return
+	}
+	// Put back the line break that cleaning took off the end.
+	if len(s.paragraph) > 0 {
 		s.paragraph = append(s.paragraph, '\n')
-	default:
+	} else {
 		s.breaks++
 	}
 }
 
-// lateWord returns the start of a word, or else of a character, near the end of a long text.
-func lateWord(text string) int {
+// overlapStart returns the start of a word, or else of a character, near the end of a long text.
+func overlapStart(text string) int {
 	from := len(text) - maxOverlap
 	for !utf8.RuneStart(text[from]) {
 		from++
@@ -163,10 +173,11 @@ func lateWord(text string) int {
 	return from
 }
 
-func (s *stream) take() (text, fence string) {
+// takeCleaned empties the paragraph, and returns it cleaned, with the fence that is open after it.
+func (s *stream) takeCleaned() (text, fence string) {
 	text = strings.TrimSuffix(string(s.paragraph), "\n")
 	s.paragraph = s.paragraph[:0]
-	return settle(text, s.fence, s.log)
+	return cleanUntilStable(text, s.fence, s.log)
 }
 
 func (s *stream) write(text string) {
@@ -176,11 +187,12 @@ func (s *stream) write(text string) {
 	if !s.started {
 		s.breaks = 0
 	} else if s.fence == "" {
-		s.breaks = min(s.breaks, 2)
+		s.breaks = min(s.breaks, paragraphBreak)
 	}
 	for range s.breaks {
 		_, _ = s.out.WriteString("\n")
 	}
 	_, _ = s.out.WriteString(text)
-	s.started, s.breaks = true, 0
+	s.started = true
+	s.breaks = 0
 }
