@@ -1,19 +1,19 @@
 package meta
 
 import (
+	"cmp"
 	"net/url"
-	"strconv"
 	"strings"
-	"time"
 
 	"textmill/corpus/internal/read/html/walk"
 )
 
 func (r *reader) date() string {
 	shown, revised := r.dateNearTitle()
-	if declared := firstOf(r.dateInLinkedData, r.dateInTags, r.dateInMicrodata); declared != "" {
+	if declared := firstOf(r.dateOfArticle, r.dateInTags, r.dateInMicrodata); declared != "" {
 		// Either is often the date of a revision or a migration, and publication came first.
-		if shown.iso != "" && shown.iso < declared && -2 <= shown.distance && shown.distance <= 6 && !isSwapOf(shown.iso, declared) {
+		isBesideTitle := shown.iso != "" && -2 <= shown.distance && shown.distance <= 6
+		if isBesideTitle && shown.iso < declared && !isSwapOf(shown.iso, declared) {
 			return shown.iso
 		}
 		return declared
@@ -25,13 +25,16 @@ func (r *reader) date() string {
 	return firstOf(known(shown.iso), r.dateInURL, r.dateInCredit, known(revised), r.dateInMarkup, r.dateOfWebPage)
 }
 
-// isSwapOf reports whether two dates are readings of the same numbers, as of 03/04.
-func isSwapOf(a, b string) bool { return a[:4] == b[:4] && a[5:7] == b[8:] && a[8:] == b[5:7] }
+// isSwapOf reports whether two dates are readings of the same numbers: 2020-03-04 and 2020-04-03.
+func isSwapOf(a, b string) bool {
+	year, month, day := a[:4], a[5:7], a[8:]
+	return b == year+"-"+day+"-"+month
+}
 
 // isProduct reports whether the page offers something for sale. Its dates are those of reviews, offers and deliveries.
 func (r *reader) isProduct() bool {
 	for i := range r.data {
-		if t := &r.data[i]; (t.types == "Product" || t.types == "ProductGroup") && r.data.isMain(i) {
+		if name := r.data[i].schemaType; (name == "Product" || name == "ProductGroup") && r.data.isMain(i) {
 			return len(r.articles) == 0
 		}
 	}
@@ -40,24 +43,21 @@ func (r *reader) isProduct() bool {
 
 // dateInCredit looks further down for a line such as "Published on".
 func (r *reader) dateInCredit() string {
+	const maxLabel = 60 // bytes before the date
 	for _, text := range r.linesThatBegin(
 		"published", "first published", "originally published", "posted", "post time", "post date", "date:", "asked",
 		"veröffentlicht", "publié", "publicado", "pubblicato",
 	) {
-		if when, ok := findDate(text, r.monthFirst()); ok && when.from < 60 {
-			return when.iso
+		if date, found := findDate(text, r.monthFirst()); found && date.from < maxLabel {
+			return date.iso
 		}
 	}
 	return ""
 }
 
-func (r *reader) dateInLinkedData() string {
-	return r.dateOfThings(r.articles)
-}
+func (r *reader) dateOfArticle() string { return r.dateOfThings(r.articles) }
 
-func (r *reader) dateOfWebPage() string {
-	return r.dateOfThings(r.webPages)
-}
+func (r *reader) dateOfWebPage() string { return r.dateOfThings(r.webPages) }
 
 func (r *reader) dateOfThings(things []int) string {
 	for _, i := range things {
@@ -82,10 +82,12 @@ func (r *reader) dateInTags() string {
 	return best
 }
 
-// dateTagRank says how surely a meta tag's name means the date of publication.
+// dateTagRank says how surely a meta tag's name means the date of publication; 0 is not at all.
 func dateTagRank(name string) int {
 	switch {
-	case !containsAny(name, "date", "publi", "issued", "created"), containsAny(name, "modif", "update", "expir", "valid", "event", "price"):
+	case !containsAny(name, "date", "publi", "issued", "created"):
+		return 0
+	case containsAny(name, "modif", "update", "expir", "valid", "event", "price"):
 		return 0
 	case name == "article:published_time":
 		return 3
@@ -119,25 +121,32 @@ func (r *reader) dateOfElement(node int32) string {
 func (r *reader) dateInMarkup() string {
 	for node := range r.elements() {
 		n := &r.Nodes[node]
-		if n.Size > maxByline || n.Tag != walk.Time && r.hints(node)&hintDate == 0 {
+		isMarked := n.Size <= maxByline && (n.Tag == walk.Time || r.hints(node).has(hintDate))
+		if !isMarked {
 			continue
 		}
-		if date := r.dateOfElement(node); date != "" && !speaksOfOtherDay(strings.ToLower(r.smallText(n.Parent))) && !r.inTeaser(node) {
+		date := r.dateOfElement(node)
+		if date != "" && !labelsOtherDay(strings.ToLower(r.smallText(n.Parent))) && !r.inTeaser(node) {
 			return date
 		}
 	}
 	return ""
 }
 
-// inTeaser reports whether a date stands with a link to another article: a linked heading that is not the title.
+// inTeaser reports whether a date stands in a small box with a link to another article: a linked heading that is not the title.
 func (r *reader) inTeaser(node int32) bool {
-	const maxTeaser = 120 // nodes
-	for range 5 {
-		if node = r.Nodes[node].Parent; node < 0 || r.Nodes[node].End-node > maxTeaser || r.heading >= 0 && r.Contains(node, r.Blocks[r.heading].Node) {
+	const (
+		maxLevels   = 5
+		maxNodes    = 120
+		maxSize     = 600 // bytes
+		minHeadline = 20  // bytes
+	)
+	for box := range r.ancestors(node, maxLevels) {
+		if r.nodeCount(box) > maxNodes || r.Nodes[box].Size >= maxSize || r.holdsTitle(box) {
 			break
 		}
-		for i := node; i < r.Nodes[node].End; i++ {
-			if n := &r.Nodes[i]; n.Tag.IsHeading() && n.Size > 20 && r.Nodes[n.End-1].Flags&walk.InLink != 0 && r.Nodes[node].Size < 600 {
+		for _, n := range r.Nodes[box:r.Nodes[box].End] {
+			if n.Tag.IsHeading() && n.Size > minHeadline && r.Nodes[n.End-1].Flags&walk.InLink != 0 {
 				return true
 			}
 		}
@@ -145,17 +154,22 @@ func (r *reader) inTeaser(node int32) bool {
 	return false
 }
 
+// dateInURL recognizes "/2020/05/03/ferry" and "/ferry-20200503.html".
 func (r *reader) dateInURL() string {
+	const tooLate = "2040" // from this year on, eight digits are likelier an id
 	for _, address := range r.addresses {
 		u, err := url.Parse(address)
 		if err != nil || len(address) > maxURL {
 			continue
 		}
-		if when, ok := findDate(u.Path, false); ok && when.to-when.from >= len("2000/1/1") && strings.HasPrefix(u.Path[when.from:], when.iso[:4]) {
-			return when.iso
+		if date, found := findDate(u.Path, false); found {
+			written, year := u.Path[date.from:date.to], date.iso[:4]
+			if len(written) >= len("2000/1/1") && strings.HasPrefix(written, year) {
+				return date.iso
+			}
 		}
 		for part := range strings.FieldsFuncSeq(u.Path, func(r rune) bool { return strings.ContainsRune("/-_.", r) }) {
-			if date := compactDate(part); date != "" && len(part) == len("20000101") && date < "2040" {
+			if date := compactDate(part); date != "" && len(part) == len("YYYYMMDD") && date < tooLate {
 				return date
 			}
 		}
@@ -168,30 +182,10 @@ func (r *reader) parseDate(value string) string {
 	if value == "" || len(value) > maxByline {
 		return ""
 	}
-	if when, ok := findDate(value, r.monthFirst()); ok {
-		return when.iso
+	if date, found := findDate(value, r.monthFirst()); found {
+		return date.iso
 	}
-	if date := compactDate(value); date != "" {
-		return date
-	}
-	if n, err := strconv.ParseInt(value[:min(len(value), 10)], 10, 64); err == nil && (len(value) == 10 || len(value) == 13) && n >= 1e9 && n < 2e9 {
-		return time.Unix(n, 0).UTC().Format(time.DateOnly)
-	}
-	// Such as "Tue Mar 03 10:00:00 CET 2020".
-	if fields := strings.Fields(value); len(fields) == 6 {
-		when, _ := findDate(fields[1]+" "+fields[2]+" "+fields[5], false)
-		return when.iso
-	}
-	return ""
-}
-
-// compactDate reads a value that begins with YYYYMMDD.
-func compactDate(value string) string {
-	n, err := strconv.Atoi(value[:min(len(value), 8)])
-	if err != nil {
-		return ""
-	}
-	return isoDate(n/10000, n/100%100, n%100)
+	return cmp.Or(compactDate(value), timestampDate(value), unixDate(value))
 }
 
 // monthFirst reports whether the page is likely to write dates as in the United States.

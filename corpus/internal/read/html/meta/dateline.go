@@ -1,9 +1,6 @@
 package meta
 
-import (
-	"strings"
-	"unicode"
-)
+import "strings"
 
 // A dateline is a date that is shown near the title.
 type dateline struct {
@@ -14,49 +11,69 @@ type dateline struct {
 // dateNearTitle returns the first dateline, and the date of a revision if that comes before it.
 func (r *reader) dateNearTitle() (shown dateline, revised string) {
 	for i, text := range r.nearTitle() {
-		for rest := text; ; {
-			when, ok := findDate(rest, r.monthFirst())
-			if !ok || !isDateline(rest, when) || r.inAside(r.Blocks[i].Node) {
+		for {
+			date, found := findDate(text, r.monthFirst())
+			if !found || !isDateline(text, date) || r.inAside(r.Blocks[i].Node) {
 				break
 			}
-			label := rest[:when.from]
-			if when.from == 0 && i > 0 && i-1 != r.heading && r.Blocks[i-1].Size() < 20 {
-				label = r.BlockText(&r.Blocks[i-1])
+			label := r.dateLabel(i, text[:date.from])
+			text = text[date.to:]
+			if labelsOtherDay(label) {
+				continue
 			}
-			switch label = strings.ToLower(label); {
-			case speaksOfOtherDay(label):
-			case !speaksOfRevision(label):
-				return dateline{when.iso, i - r.heading}, revised
-			case revised == "":
-				revised = when.iso
+			if !labelsRevision(label) {
+				return dateline{date.iso, i - r.titleBlock}, revised
 			}
-			rest = rest[when.to:]
+			if revised == "" {
+				revised = date.iso
+			}
 		}
 	}
 	return dateline{}, revised
 }
 
-// speaksOfOtherDay recognizes, in lower case, the label of a date that is not the page's.
-func speaksOfOtherDay(label string) bool {
-	return containsAny(label, "joined", "regist", "member since", "dabei seit", "inscri", "born", "release date", "deadline", " ends", "until", "expire", "valid", "deliver", "today", "heute")
+// dateLabel returns, in lower case, the text that leads up to a date in a block. If there is none, a short block above may be the label.
+func (r *reader) dateLabel(block int, lead string) string {
+	const maxLabel = 20 // bytes
+	above := block - 1
+	if lead == "" && above >= 0 && above != r.titleBlock && r.Blocks[above].Size() < maxLabel {
+		lead = r.BlockText(&r.Blocks[above])
+	}
+	return strings.ToLower(lead)
 }
 
-// isDateline tells a line that dates the page from a sentence or a subtitle that mentions a date.
-func isDateline(text string, when writtenDate) bool {
-	lead, plain := text[:when.from], 0
+// isDateline tells a line that dates the page from a sentence or a subtitle that mentions a date,
+// such as "How the old boat sank on 9 June 1999".
+func isDateline(text string, date writtenDate) bool {
+	lead := text[:date.from]
+	smallWords := 0
 	for word := range strings.FieldsSeq(lead[strings.LastIndexAny(lead, "|\n")+1:]) {
-		if unicode.IsLower(firstRune(word)) {
-			plain++
+		if startsLower(word) {
+			smallWords++
 		}
 	}
 	lead = strings.ToLower(lead)
-	if plain >= 3 && !speaksOfRevision(lead) && !containsAny(lead, "publi", "post", "submitted", "written", "by ", "öffentlich", "von ") {
+	if smallWords >= 3 && !labelsRevision(lead) && !labelsPublication(lead) {
 		return false
 	}
-	others := strings.Count(text, " ") - 2
-	return others <= 4 || others <= 18 && !strings.HasSuffix(text, ".") || when.from == 0 && others <= 8
+	otherWords := strings.Count(text, " ") - 2 // a date has up to three
+	isShort := otherWords <= 4
+	isNoSentence := otherWords <= 18 && !strings.HasSuffix(text, ".")
+	beginsShortLine := otherWords <= 8 && date.from == 0
+	return isShort || isNoSentence || beginsShortLine
 }
 
-func speaksOfRevision(label string) bool {
-	return containsAny(label, "update", "modifi", "edited", "reviewed", "revised", "aktualis", "geändert", "mis à jour", "actualiz", "atualiz", "aggiorn", "обновл", "更新")
+// labelsOtherDay recognizes, in lower case, the label of a date that is not the page's.
+func labelsOtherDay(label string) bool {
+	return containsAny(label, "joined", "regist", "member since", "dabei seit", "inscri", "born",
+		"release date", "deadline", " ends", "until", "expire", "valid", "deliver", "today", "heute")
+}
+
+func labelsPublication(label string) bool {
+	return containsAny(label, "publi", "post", "submitted", "written", "by ", "öffentlich", "von ")
+}
+
+func labelsRevision(label string) bool {
+	return containsAny(label, "update", "modifi", "edited", "reviewed", "revised",
+		"aktualis", "geändert", "mis à jour", "actualiz", "atualiz", "aggiorn", "обновл", "更新")
 }

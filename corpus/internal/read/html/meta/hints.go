@@ -11,17 +11,22 @@ type hints uint16
 const (
 	hintAuthor hints = 1 << iota
 	hintName
-	hintNotName // a part of an author's box
+	hintNotName // another part of an author's box
 	hintDate
-	hintAside // teasers, comments and other text that is not the page's own
-	hintLogo
-	hintsKnown
+	hintAside  // teasers, comments and other text that is not the page's own
+	hintLogo   // the site's name, a dialog or a widget
+	hintsKnown // set in every cached value, so that none is 0
 )
 
-// maxNames bounds, in bytes, what is read of a class or an id.
-const maxNames = 300
+func (h hints) has(hint hints) bool { return h&hint != 0 }
 
-// hintWords count wherever they stand in a name. Each has at least four letters.
+// These bound, in bytes, what is read of a class or an id, and of all the attributes of an element.
+const (
+	maxClass      = 300
+	maxAttributes = 600
+)
+
+// hintWords count wherever they stand in a name. Each has at least windowSize bytes.
 func hintWords() map[hints]string {
 	return map[hints]string{
 		hintAuthor:  "author byline username autor auteur writer",
@@ -38,31 +43,48 @@ type hintWord struct {
 	hints hints
 }
 
-// A hintIndex holds the words by a hash of their first four bytes, to find them all in one pass.
-type hintIndex [1 << 10][]hintWord
+// A hintIndex holds the words by a hash of their first bytes, to find them all in one pass.
+type hintIndex [1 << slotBits][]hintWord
 
-func slot(window uint32) uint32 { return window * 0x9e3779b1 >> 22 }
+const (
+	slotBits   = 10
+	windowSize = 4
+)
 
-// slide moves a window of four bytes on by one, ignoring case.
-func slide(window uint32, b byte) uint32 { return window<<8 | uint32(b|0x20) }
+// A window holds the last windowSize bytes that were read, without their case.
+type window uint32
+
+func (w window) push(b byte) window { return w<<8 | window(foldCase(b)) }
+
+// slot is a multiplicative hash.
+func (w window) slot() window { return w * 0x9e3779b1 >> (32 - slotBits) }
+
+// foldCase gives an ASCII letter in lower case. It changes other bytes too, so it only rules matches out.
+func foldCase(b byte) byte { return b | 0x20 }
 
 var hintsBySlot = sync.OnceValue(func() *hintIndex {
 	var index hintIndex
 	for hint, list := range hintWords() {
 		for word := range strings.FieldsSeq(list) {
-			at := slot(slide(slide(slide(slide(0, word[0]), word[1]), word[2]), word[3]))
-			index[at] = append(index[at], hintWord{word, hint})
+			var start window
+			for i := range windowSize {
+				start = start.push(word[i])
+			}
+			index[start.slot()] = append(index[start.slot()], hintWord{word, hint})
 		}
 	}
 	return &index
 })
 
+// hintsIn returns the hints of all the words in a class or an id.
 func hintsIn(names string) (found hints) {
-	index, window := hintsBySlot(), uint32(0)
-	for i := range min(len(names), maxNames) {
-		window = slide(window, names[i])
-		for _, word := range index[slot(window)] {
-			if from := i - 3; from >= 0 && from+len(word.text) <= len(names) && strings.EqualFold(names[from:from+len(word.text)], word.text) {
+	index := hintsBySlot()
+	var last window
+	for i := range min(len(names), maxClass) {
+		last = last.push(names[i])
+		for _, word := range index[last.slot()] {
+			from := i + 1 - windowSize
+			if from >= 0 && strings.EqualFold(truncate(names[from:], len(word.text)), word.text) {
 				found |= word.hints
 			}
 		}
@@ -74,12 +96,12 @@ func (r *reader) hints(node int32) hints {
 	if r.classHints == nil {
 		r.classHints = make([]hints, len(r.Classes))
 	}
-	found := &r.classHints[r.Nodes[node].Class]
-	if *found == 0 {
-		*found = hintsIn(r.Class(node)) | hintsKnown
+	cached := &r.classHints[r.Nodes[node].Class]
+	if *cached == 0 {
+		*cached = hintsIn(r.Class(node)) | hintsKnown
 	}
 	if id := r.ID(node); id != "" {
-		return *found | hintsIn(id)
+		return *cached | hintsIn(id)
 	}
-	return *found
+	return *cached
 }

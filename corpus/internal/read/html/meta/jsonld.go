@@ -16,14 +16,16 @@ const (
 	maxDepth  = 32
 )
 
-// A thing is an object in JSON-LD. Its strings are still escaped.
+// A thing is an object in JSON-LD; the word is that of schema.org. Its strings are still escaped.
 type thing struct {
-	parent int    // index of the object that holds it, or -1
-	role   string // the key under which it does
+	parent   int    // index of the object that holds it, or -1
+	property string // the key under which that one holds it
 
-	types, id, name, headline, body string
-	published, created              string
+	schemaType, id, name, headline, body string
+	published, created                   string
 }
+
+func isAuthorProperty(key string) bool { return key == "author" || key == "creator" }
 
 // linkedData lists the objects of a page in order. An author that is only a string is an object too.
 type linkedData []thing
@@ -34,46 +36,76 @@ type linkedData []thing
 func readLinkedData(scripts []string) linkedData {
 	var data linkedData
 	for _, script := range scripts {
-		data = data.read(script)
+		s := jsonScanner{data: data, current: -1}
+		s.scan(script)
+		data = s.data
 	}
 	return data
 }
 
-func (d linkedData) read(script string) linkedData {
-	current, key, depth, ignored := -1, "", 0, 0
+// A jsonScanner adds the objects of one script to data. It sees only braces and strings.
+type jsonScanner struct {
+	data    linkedData
+	current int    // the innermost open object, or -1
+	key     string // the last key in it
+	depth   int    // how many objects are open
+	ignored int    // and how many more, which are beyond the limits
+}
+
+func (s *jsonScanner) scan(script string) {
 	for i := 0; i < len(script); i++ {
 		switch script[i] {
 		case '{':
-			if ignored > 0 || depth == maxDepth || len(d) >= maxThings {
-				ignored++
-				continue
-			}
-			d = append(d, thing{parent: current, role: key})
-			current, key, depth = len(d)-1, "", depth+1
+			s.openObject()
 		case '}':
-			if ignored > 0 {
-				ignored--
-			} else if current >= 0 {
-				current, key, depth = d[current].parent, d[current].role, depth-1
-			}
+			s.closeObject()
 		case '"':
 			end := stringEnd(script, i+1)
-			text := script[i+1 : end]
-			for i = end; i+1 < len(script) && script[i+1] <= ' '; {
-				i++
+			next := end + 1
+			for next < len(script) && script[next] <= ' ' {
+				next++
 			}
-			switch {
-			case ignored > 0 || current < 0:
-			case i+1 < len(script) && script[i+1] == ':':
-				key = text
-			case key != "author" && key != "creator":
-				d[current].set(key, text)
-			case len(d) < maxThings:
-				d = append(d, thing{parent: current, role: key, name: text})
-			}
+			isKey := next < len(script) && script[next] == ':'
+			s.addString(script[i+1:end], isKey)
+			i = next - 1
 		}
 	}
-	return d
+}
+
+func (s *jsonScanner) openObject() {
+	if s.ignored > 0 || s.depth == maxDepth || len(s.data) >= maxThings {
+		s.ignored++
+		return
+	}
+	s.data = append(s.data, thing{parent: s.current, property: s.key})
+	s.current = len(s.data) - 1
+	s.key = ""
+	s.depth++
+}
+
+func (s *jsonScanner) closeObject() {
+	if s.ignored > 0 {
+		s.ignored--
+	} else if s.current >= 0 {
+		closed := &s.data[s.current]
+		s.current = closed.parent
+		s.key = closed.property // It holds for the next value too, in an array.
+		s.depth--
+	}
+}
+
+func (s *jsonScanner) addString(text string, isKey bool) {
+	if s.ignored > 0 || s.current < 0 {
+		return
+	}
+	switch {
+	case isKey:
+		s.key = text
+	case !isAuthorProperty(s.key):
+		s.data[s.current].set(s.key, text)
+	case len(s.data) < maxThings:
+		s.data = append(s.data, thing{parent: s.current, property: s.key, name: text})
+	}
 }
 
 // stringEnd returns the position of the quote that closes the string which begins at from.
@@ -84,7 +116,8 @@ func stringEnd(s string, from int) int {
 			return len(s)
 		}
 		i += next
-		if backslashes := i - from - len(strings.TrimRight(s[from:i], `\`)); backslashes%2 == 0 {
+		backslashes := i - from - len(strings.TrimRight(s[from:i], `\`))
+		if backslashes%2 == 0 {
 			return i
 		}
 	}
@@ -93,8 +126,8 @@ func stringEnd(s string, from int) int {
 func (t *thing) set(key, value string) {
 	switch key {
 	case "@type":
-		if t.types == "" || isArticleType(value) {
-			t.types = value
+		if t.schemaType == "" || isArticleType(value) {
+			t.schemaType = value
 		}
 	case "@id":
 		t.id = value
@@ -120,51 +153,66 @@ func isArticleType(name string) bool {
 // isMain reports whether a thing describes the page itself, not something that it lists or quotes.
 func (d linkedData) isMain(i int) bool {
 	for ; d[i].parent >= 0; i = d[i].parent {
-		if role := d[i].role; role != "@graph" && role != "mainEntity" && role != "mainEntityOfPage" {
+		if key := d[i].property; key != "@graph" && key != "mainEntity" && key != "mainEntityOfPage" {
 			return false
 		}
 	}
 	return true
 }
 
-// main returns the indexes of the things that describe the page: the articles, and the web page as such.
-func (d linkedData) main() (articles, pages []int) {
-	for i := range d {
-		switch t := &d[i]; {
-		case !d.isMain(i), len(articles)+len(pages) == 8:
-		case isArticleType(t.types):
+// aboutPage returns the indexes of the first few things that describe the page: as an article, and as a web page.
+func (d linkedData) aboutPage() (articles, pages []int) {
+	const maxFound = 8
+	const fewThings = 8 // among more, a video only illustrates the page
+	for i := 0; i < len(d) && len(articles)+len(pages) < maxFound; i++ {
+		if !d.isMain(i) {
+			continue
+		}
+		name := d[i].schemaType
+		isPage := strings.HasSuffix(name, "Page") && name != "CollectionPage"
+		isVideoPage := name == "VideoObject" && len(d) < fewThings
+		if isArticleType(name) {
 			articles = append(articles, i)
-		case strings.HasSuffix(t.types, "Page") && t.types != "CollectionPage" || t.types == "VideoObject" && len(d) < 8 || t.types == "CreativeWork":
+		} else if isPage || isVideoPage || name == "CreativeWork" {
 			pages = append(pages, i)
 		}
 	}
 	return articles, pages
 }
 
-// authors returns the names of a thing's authors, which may be described elsewhere under their id.
+// authors returns the names of a thing's authors.
 func (d linkedData) authors(of int) (names []string) {
-	for i, found := of+1, 0; i < len(d) && found < maxAuthors; i++ {
-		t := &d[i]
-		if t.parent != of || t.role != "author" && t.role != "creator" {
+	found := 0
+	for i := of + 1; i < len(d) && found < maxAuthors; i++ {
+		if d[i].parent != of || !isAuthorProperty(d[i].property) {
 			continue
 		}
-		name := t.name
-		for j := 0; name == "" && t.id != "" && j < len(d); j++ {
-			if d[j].id == t.id {
-				name = d[j].name
-			}
-		}
-		if found++; name != "" && len(name) <= maxByline {
+		found++
+		if name := d.nameOf(&d[i]); name != "" && len(name) <= maxByline {
 			names = append(names, shortText(name))
 		}
 	}
 	return names
 }
 
+// nameOf returns the name of a thing, which may be described elsewhere under its id.
+func (d linkedData) nameOf(t *thing) string {
+	if t.name != "" || t.id == "" {
+		return t.name
+	}
+	for i := range d {
+		if d[i].id == t.id && d[i].name != "" {
+			return d[i].name
+		}
+	}
+	return ""
+}
+
 // ArticleBody returns the article that a page carries in JSON-LD, as HTML, or "".
 // Some pages have their text only there.
 func ArticleBody(p *walk.Page) string {
-	data, body := readLinkedData(p.JSONLD), ""
+	data := readLinkedData(p.JSONLD)
+	body := ""
 	for i := range data {
 		if len(data[i].body) > len(body) && data.isMain(i) {
 			body = data[i].body
@@ -179,7 +227,8 @@ func ArticleBody(p *walk.Page) string {
 	}
 	var markup strings.Builder
 	for line := range strings.Lines(body) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			markup.WriteString("<p>" + strings.ReplaceAll(line, "<", "&lt;") + "</p>")
 		}
 	}
@@ -188,12 +237,13 @@ func ArticleBody(p *walk.Page) string {
 
 // shortText decodes a JSON string that should be a name or a title.
 func shortText(escaped string) string {
-	if len(escaped) > 6*maxTitle { // as long as an escape is
+	if len(escaped) > maxTitle*len(`\u0000`) {
 		return ""
 	}
 	return tidy(unescapeJSON(escaped))
 }
 
+// unescapeJSON decodes the contents of a string, however broken. Escaped white space becomes a line break or a space.
 func unescapeJSON(s string) string {
 	if !strings.Contains(s, `\`) {
 		return s
@@ -201,7 +251,8 @@ func unescapeJSON(s string) string {
 	out := make([]byte, 0, len(s))
 	for {
 		before, rest, _ := strings.Cut(s, `\`)
-		if out = append(out, before...); rest == "" {
+		out = append(out, before...)
+		if rest == "" {
 			return string(out)
 		}
 		s = rest[1:]
@@ -224,9 +275,12 @@ func unescapeJSON(s string) string {
 	}
 }
 
-func cutCodeUnit(s string) (rune, string) {
-	if unit, err := strconv.ParseUint(s[:min(len(s), 4)], 16, 16); err == nil && len(s) >= 4 {
-		return rune(unit), s[4:]
+// cutCodeUnit reads the four hex digits that begin s.
+func cutCodeUnit(s string) (unit rune, rest string) {
+	const digits = 4
+	n, err := strconv.ParseUint(truncate(s, digits), 16, 16)
+	if err != nil || len(s) < digits {
+		return utf8.RuneError, s
 	}
-	return utf8.RuneError, s
+	return rune(n), s[digits:]
 }

@@ -25,11 +25,13 @@ type Facts struct {
 
 // Read returns the facts of a page. address is its URL, or "" for a file.
 func Read(p *walk.Page, address string) Facts {
-	r := reader{Page: p, tags: readTags(p), data: readLinkedData(p.JSONLD), heading: -1}
-	r.articles, r.webPages = r.data.main()
+	r := reader{Page: p, tags: readTags(p), data: readLinkedData(p.JSONLD), titleBlock: -1}
+	r.articles, r.webPages = r.data.aboutPage()
 	facts := Facts{Canonical: r.canonical(address), Refresh: r.refresh(address)}
 	facts.OptOut, facts.NoFollow = r.robots()
 	r.addresses = [...]string{address, facts.Canonical, r.tags.first("og:url")}
+	r.siteNames = r.findSiteNames()
+	// The title comes first, since the author and the date are sought near it.
 	facts.Title = r.title()
 	facts.Author = r.author()
 	facts.Date = r.date()
@@ -45,18 +47,20 @@ type reader struct {
 	tags               tags
 	data               linkedData
 	articles, webPages []int     // the things in data that describe the page
-	addresses          [3]string // of the page, by several accounts
-	heading            int       // the block that shows the title, or -1
-	sites              []string  // keys of the site's names
-	classHints         []hints
+	addresses          [3]string // of the page: as fetched, canonical, and for sharing
+	titleBlock         int       // the block that shows the title, or -1
+	siteNames          []string  // as comparison keys
+	classHints         []hints   // for each of the page's classes, once it was asked for
 }
 
 func (r *reader) canonical(address string) string {
 	for _, link := range r.Links {
-		if hasToken(r.Attr(link, "rel"), "canonical") {
-			if target, err := url.Parse(r.resolve(address, r.Attr(link, "href"))); err == nil && isWeb(target) {
-				return target.String()
-			}
+		if !hasToken(r.Attr(link, "rel"), "canonical") {
+			continue
+		}
+		target, err := url.Parse(r.resolve(address, r.Attr(link, "href")))
+		if err == nil && isWeb(target) {
+			return target.String()
 		}
 	}
 	return ""

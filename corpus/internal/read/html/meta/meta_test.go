@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"textmill/corpus/internal/read/html/walk"
 )
@@ -13,9 +14,9 @@ const address = "https://www.harbour.example/news/ferry"
 
 func parse(html string) *walk.Page { return new(walk.Walker).Walk([]byte(html)) }
 
-func ld(json string) string { return `<script type="application/ld+json">` + json + `</script>` }
+func jsonLD(json string) string { return `<script type="application/ld+json">` + json + `</script>` }
 
-func named(name, content string) string {
+func metaTag(name, content string) string {
 	return `<meta name="` + name + `" content="` + content + `">`
 }
 
@@ -37,28 +38,31 @@ func TestTitle(t *testing.T) {
 	expect("<title>Harbour: Ferry returns</title>", "Ferry returns")
 	expect("<title>Tides: a guide to north-south travel</title>", "Tides: a guide to north-south travel")
 	expect("<title>渡轮恢复运行_海岸时报</title>", "渡轮恢复运行")
-	expect("<title>Coast Times » Ferry returns</title>"+named("og:site_name", "Coast Times"), "Ferry returns")
+	expect("<title>Coast Times » Ferry returns</title>"+metaTag("og:site_name", "Coast Times"), "Ferry returns")
+	expect("<title>Ferry returns: The Coast Times Online</title>"+metaTag("og:site_name", "Coast Times"), "Ferry returns")
+	expect("<title>Ferry returns: Coast</title>"+metaTag("og:site_name", "Coast Times"), "Ferry returns")
 	expect("<title>Harbour</title>", "Harbour")
 	expect("<title>Coast Times</title><h1>Ferry returns</h1>", "Ferry returns")
 	expect("<title>Ferry is back (2020 news)</title><h1>The ferry is back</h1>", "The ferry is back")
 	expect("<title>Ferry returns - Coast Times</title><h1><a href=/>Coast Times</a></h1><h2>Ferry returns</h2>", "Ferry returns")
 	expect("<title>Ferry returns today</title><h1><span>Travel</span> <span>Ferry returns today</span></h1>", "Ferry returns today")
-	expect(named("og:title", "Ferry returns")+"<h1>Sign up now</h1>", "Ferry returns")
-	expect(ld(`{"@type":"NewsArticle","headline":"Caf\u00e9 &amp; \"bar\" \ud83d\udea2"}`), `Café & "bar" 🚢`)
+	expect(metaTag("og:title", "Ferry returns")+"<h1>Sign up now</h1>", "Ferry returns")
+	expect(jsonLD(`{"@type":"NewsArticle","headline":"Caf\u00e9 &amp; \"bar\" \ud83d\udea2"}`), `Café & "bar" 🚢`)
 }
 
 func TestAuthor(t *testing.T) {
 	expect := expecter(t, func(f Facts) string { return f.Author })
-	expect(ld(`{"@type":"Article","author":[{"name":"Ana Reis"},"Bo Lind"],"comment":{"author":"Cy"}}`), "Ana Reis, Bo Lind")
-	expect(ld(`{"@graph":[{"@type":["Thing","BlogPosting"],"author":{"@id":"#a"}},{"@id":"#a","name":"Ana Reis"}]}`), "Ana Reis")
-	expect(ld(`{"@type":"Product","review":{"@type":"Review","author":"Cy"}}`), "")
-	expect(named("author", "By Ana Reis, Senior Editor"), "Ana Reis")
-	expect(named("citation_author", "Reis, Ana")+named("citation_author", "Lind, Bo"), "Ana Reis, Bo Lind")
-	expect(named("article:author", "https://social.example/ana"), "")
-	expect(named("author", "Harbour")+"<h1>Ferry</h1><p>By Ana Reis", "Ana Reis")
+	expect(jsonLD(`{"@type":"Article","author":[{"name":"Ana Reis"},"Bo Lind"],"comment":{"author":"Cy"}}`), "Ana Reis, Bo Lind")
+	expect(jsonLD(`{"@graph":[{"@type":["Thing","BlogPosting"],"author":{"@id":"#a"}},{"@id":"#a","name":"Ana Reis"}]}`), "Ana Reis")
+	expect(jsonLD(`{"@type":"Product","review":{"@type":"Review","author":"Cy"}}`), "")
+	expect(metaTag("author", "By Ana Reis, Senior Editor"), "Ana Reis")
+	expect(metaTag("citation_author", "Reis, Ana")+metaTag("citation_author", "Lind, Bo"), "Ana Reis, Bo Lind")
+	expect(metaTag("article:author", "https://social.example/ana"), "")
+	expect(metaTag("author", "Harbour")+"<h1>Ferry</h1><p>By Ana Reis", "Ana Reis")
 	expect(`<p itemprop=author>Our own <span itemprop=name>Ana Reis</span>`, "Ana Reis")
 	expect("<h1>Ferry</h1><p>Posted by Ana Reis and Bo Lind on 3 May 2020", "Ana Reis and Bo Lind")
 	expect("<h1>Fähre</h1><p>03.05.2020 von Jörg Maß | Reisen", "Jörg Maß")
+	expect("<h1>Ferry</h1><p>By Ana Le Goff 2 hours ago", "Ana Le Goff")
 	expect("<h1>渡轮</h1><p>作者：李明", "李明")
 	expect("<h1>Ferry</h1><p>By the way, it rained.<p>Photo by Cy Moss", "")
 	expect(`<h1>Ferry</h1><div class=authorBox><i class=author-name>Ana Reis</i><i class=author-role>Pilot</i></div>`, "Ana Reis")
@@ -70,42 +74,45 @@ func TestAuthor(t *testing.T) {
 func TestDate(t *testing.T) {
 	expect := expecter(t, func(f Facts) string { return f.Date })
 	const day = "2020-05-03"
-	expect(ld("{\"@type\":\"Article\",\"x\":\"a\nb\\\\\",\"datePublished\":\"2020-05-03T23:30:00-08:00\",}"), day)
-	expect(ld(`{"@type":"Article","datePublished":"0001-01-01"}`)+named("DC.date.issued", "20200503"), day)
-	expect(named("date", "2021-01-01")+named("article:published_time", "1588500000"), day)
-	expect(named("pubdate", "Sun May 03 10:00:00 CET 2020"), day)
+	expect(jsonLD("{\"@type\":\"Article\",\"x\":\"a\nb\\\\\",\"datePublished\":\"2020-05-03T23:30:00-08:00\",}"), day)
+	expect(jsonLD(`{"@type":"Article","datePublished":"0001-01-01"}`)+metaTag("DC.date.issued", "20200503"), day)
+	expect(metaTag("date", "2021-01-01")+metaTag("article:published_time", "1588500000"), day)
+	expect(metaTag("pubdate", "Sun May 03 10:00:00 CET 2020"), day)
 	expect(`<meta itemprop=datePublished content=2020-05-03>`, day)
 	expect(`<h1>Ferry</h1><time datetime=2020-05-03>last week</time>`, day)
 	expect(`<link rel=canonical href=/2020/05/03/ferry>`, day)
 	expect(`<link rel=canonical href=/ferry-20200503.html>`, day)
 	expect("<h1>Ferry</h1><p>Updated 9 June 2021 | Published 3 May 2020", day)
 	expect("<h1>Ferry</h1><p>Joined: 1 Jan 2009<p>by bo » Sun May 03, 2020 9:15 am", day)
-	expect(named("date", day)+"<h1>Ferry</h1><h2>How the old boat sank on 9 June 1999</h2>", day)
-	expect(named("date", "2023-01-01")+"<h1>Ferry</h1><p>3 May 2020", day)
-	expect(named("date", day)+"<h1>Ferry</h1><p>03/05/2020", day)
+	expect(metaTag("date", day)+"<h1>Ferry</h1><h2>How the old boat sank on 9 June 1999</h2>", day)
+	expect(metaTag("date", "2023-01-01")+"<h1>Ferry</h1><p>3 May 2020", day)
+	expect(metaTag("date", day)+"<h1>Ferry</h1><p>03/05/2020", day)
 	expect("<html lang=en-US><h1>Ferry</h1><p>05/03/2020", day)
 	expect("<html lang=en-GB><h1>Ferry</h1><p>03/05/2020", day)
 	expect("<h1>Ferry</h1>"+strings.Repeat("<p>It sailed.", 30)+"<p>Published on May 3, 2020", day)
 
-	expect(named("article:modified_time", day), "")
+	expect(metaTag("article:modified_time", day), "")
 	expect("<h1>Ferry</h1><p>The first crossing was made on 3 May 2020, in thick fog.<footer>© 2021</footer>", "")
 	expect(`<link rel=canonical href=/2020/05/ferry-12345678>`, "")
-	expect(ld(`{"@type":"Product"}`)+"<h1>Rope</h1><p>3 May 2020", "")
-	expect(ld(`{"@type":"ItemList","itemListElement":[{"@type":"Article","datePublished":"2020-05-03"}]}`), "")
+	expect(jsonLD(`{"@type":"Product"}`)+"<h1>Rope</h1><p>3 May 2020", "")
+	expect(jsonLD(`{"@type":"ItemList","itemListElement":[{"@type":"Article","datePublished":"2020-05-03"}]}`), "")
 	expect(`<h1>News</h1><div><h2><a href=/a>The ferry returns to the island</a></h2><time datetime=2020-05-03></time></div>`, "")
 }
 
 func TestWrittenDates(t *testing.T) {
 	for _, text := range []string{
-		"May 3rd, 2020", "3rd of May 2020", "10:15, 3. Mai 2020", "le 3 mai 2020", "3 de mayo de 2020", "3 maggio 2020", "3 maja 2020 r.", "3 мая 2020 г.",
-		"3 Mayıs 2020", "2020. május 3.", "3 Μαΐου 2020", "٣ مايو ٢٠٢٠", "3 मई 2020", "2020年5月3日", "2020년 5월 3일", "ngày 3 tháng 5 năm 2020",
+		"May 3rd, 2020", "3rd of May 2020", "10:15, 3. Mai 2020", "le 3 mai 2020", "3 de mayo de 2020", "3 maggio 2020",
+		"3 maja 2020 r.", "3 мая 2020 г.", "3 Mayıs 2020", "2020. május 3.", "3 Μαΐου 2020", "٣ مايو ٢٠٢٠", "3 मई 2020",
+		"2020年5月3日", "2020년 5월 3일", "ngày 3 tháng 5 năm 2020",
 		"3.5.2020", "03.05.20", "3. 5. 2020", "2020/5/3", "2020. 05. 03", "03-MAY-2020",
 	} {
 		if got, _ := findDate(text, false); got.iso != "2020-05-03" {
 			t.Errorf("findDate(%q) = %q", text, got.iso)
 		}
 	}
-	for _, text := range []string{"May 2020", "30 February 2020", "version 1.2.20", "10:12:2020", "3 May 1820", "3 ships may 2020", "1 2 2020"} {
+	for _, text := range []string{
+		"May 2020", "30 February 2020", "version 1.2.20", "10:12:2020", "3 May 1820", "3 ships may 2020", "1 2 2020",
+	} {
 		if got, ok := findDate(text, false); ok {
 			t.Errorf("findDate(%q) = %q, want none", text, got.iso)
 		}
@@ -124,14 +131,14 @@ func TestCanonical(t *testing.T) {
 
 func TestRobots(t *testing.T) {
 	optsOut := expecter(t, func(f Facts) bool { return f.OptOut != "" })
-	optsOut(named("robots", "index")+named("ROBOTS", "index,NoAI"), true)
-	optsOut(named("textmill", "noai"), true)
-	optsOut(named("tdm-reservation", " 1"), true)
-	optsOut(named("tdm-reservation", "0")+named("robots", "noimageai")+named("otherbot", "noai"), false)
+	optsOut(metaTag("robots", "index")+metaTag("ROBOTS", "index,NoAI"), true)
+	optsOut(metaTag("textmill", "noai"), true)
+	optsOut(metaTag("tdm-reservation", " 1"), true)
+	optsOut(metaTag("tdm-reservation", "0")+metaTag("robots", "noimageai")+metaTag("otherbot", "noai"), false)
 	noFollow := expecter(t, func(f Facts) bool { return f.NoFollow })
-	noFollow(named("robots", "noindex nofollow"), true)
-	noFollow(named("robots", "None"), true)
-	noFollow(named("robots", "follow, max-image-preview: none"), false)
+	noFollow(metaTag("robots", "noindex nofollow"), true)
+	noFollow(metaTag("robots", "None"), true)
+	noFollow(metaTag("robots", "follow, max-image-preview: none"), false)
 }
 
 func TestRefresh(t *testing.T) {
@@ -141,7 +148,9 @@ func TestRefresh(t *testing.T) {
 	for _, content := range []string{"0;url=next", " 0 , URL = 'next' x", "0 next", "0.5; url='next", ".9;/news/next"} {
 		expect(refresh(content), target)
 	}
-	for _, content := range []string{"0", "5; url=next", "url=next", "0x; url=next", "0;url=ferry", "0;url=#top", "0;url=javascript:go()", "0;url=file:///etc/motd"} {
+	for _, content := range []string{
+		"0", "5; url=next", "url=next", "0x; url=next", "0;url=ferry", "0;url=#top", "0;url=javascript:go()", "0;url=file:///etc/motd",
+	} {
 		expect(refresh(content), "")
 	}
 	expect("<noscript>"+refresh("0;url=next")+"</noscript>", "")
@@ -156,16 +165,17 @@ func TestArticleBody(t *testing.T) {
 		`{"articleBody":"&lt;p&gt;One.&lt;/p&gt;"}`:                         "<p>One.</p>",
 		`{"hasPart":{"articleBody":"Another article."}}`:                    "",
 	} {
-		if got := ArticleBody(parse(ld(json))); got != want {
+		if got := ArticleBody(parse(jsonLD(json))); got != want {
 			t.Errorf("%s: got %q, want %q", json, got, want)
 		}
 	}
 }
 
 func TestFactsOutliveThePage(t *testing.T) {
-	html := []byte("<h1>Ferry</h1>" + named("author", "Ana"))
+	html := []byte("<h1>Ferry</h1>" + metaTag("author", "Ana"))
 	facts := Read(new(walk.Walker).Walk(html), "")
-	if clear(html); facts.Title != "Ferry" || facts.Author != "Ana" {
+	clear(html)
+	if facts.Title != "Ferry" || facts.Author != "Ana" {
 		t.Errorf("got %+v", facts)
 	}
 }
@@ -177,15 +187,16 @@ func checkAnyPage(t *testing.T, html string) {
 	if _, err := time.Parse(time.DateOnly, facts.Date); facts.Date != "" && err != nil {
 		t.Errorf("%q has the date %q", html, facts.Date)
 	}
-	if both := facts.Title + facts.Author; len(facts.Title) > maxTitle || strings.ToValidUTF8(both, "") != both {
+	if len(facts.Title) > maxTitle || !utf8.ValidString(facts.Title+facts.Author) {
 		t.Errorf("%q gave %+v", html, facts)
 	}
 }
 
 func TestJumbledPages(t *testing.T) {
 	pieces := []string{
-		"<title>", "</title>", "<h1>", "</h1>", "<h2>", "<p>", "<b class=author>", "<time>", "<a href=/u/>", "<i itemprop=author>", "by ", "Ana", "é", " | ", " - ", "|", "_", ",", " ",
-		"3", "May", "2020", "/", ".", ":", ld(`{"@type":"Article","author":"\ud83d\`), "<script type=application/ld+json>", "</script>", "{", "}", `"`, `\u`, `"author":`,
+		"<title>", "</title>", "<h1>", "</h1>", "<h2>", "<p>", "<b class=author>", "<time>", "<a href=/u/>", "<i itemprop=author>",
+		"by ", "Ana", "é", " | ", " - ", "|", "_", ",", " ", "3", "May", "2020", "/", ".", ":",
+		jsonLD(`{"@type":"Article","author":"\ud83d\`), "<script type=application/ld+json>", "</script>", "{", "}", `"`, `\u`, `"author":`,
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 5000 {
@@ -198,7 +209,7 @@ func TestJumbledPages(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add(ld(`{"@type":"Article","author":[{"@id":"a"}],"headline":"\u00e9","articleBody":"x","datePublished":"3 May 2020"}`))
+	f.Add(jsonLD(`{"@type":"Article","author":[{"@id":"a"}],"headline":"\u00e9","articleBody":"x","datePublished":"3 May 2020"}`))
 	f.Add(`<title>A | B</title><meta http-equiv=refresh content="0;url='a'"><h1>A</h1><p>By Ana, 3.5.2020`)
 	f.Fuzz(checkAnyPage)
 }
@@ -207,12 +218,12 @@ func FuzzRead(f *testing.F) {
 func BenchmarkHugePages(b *testing.B) {
 	fill := func(part string) string { return strings.Repeat(part, 10<<20/len(part)) }
 	for name, html := range map[string]string{
-		"objects":  ld(`{"@graph":[` + fill(`{"@type":"Article","author":{"@id":"a"}},`)),
-		"nesting":  ld(fill(`{"a":`)),
-		"escapes":  ld(`{"articleBody":"` + fill(`\\\"`)),
+		"objects":  jsonLD(`{"@graph":[` + fill(`{"@type":"Article","author":{"@id":"a"}},`)),
+		"nesting":  jsonLD(fill(`{"a":`)),
+		"escapes":  jsonLD(`{"articleBody":"` + fill(`\\\"`)),
 		"title":    "<title>" + fill("a | ") + "</title>" + strings.Repeat("<h2>a b</h2>", 10_000),
 		"headings": fill("<h1><b class=date>a</b></h1>"),
-		"tags":     fill(named("date", "x") + named("author", "x") + named("og:title", "x")),
+		"tags":     fill(metaTag("date", "x") + metaTag("author", "x") + metaTag("og:title", "x")),
 		"items":    fill(`<div itemprop="author x" class=author>`),
 	} {
 		b.Run(name, func(b *testing.B) {
@@ -220,11 +231,12 @@ func BenchmarkHugePages(b *testing.B) {
 			for b.Loop() {
 				start := time.Now()
 				page := parse(html)
-				walked := time.Now()
+				walking += time.Since(start)
+				start = time.Now()
 				Read(page, address)
 				Wall(page, "")
 				ArticleBody(page)
-				walking, reading = walking+walked.Sub(start), reading+time.Since(walked)
+				reading += time.Since(start)
 			}
 			b.ReportMetric(float64(reading)/float64(walking), "x-walk")
 		})

@@ -2,7 +2,6 @@ package meta
 
 import (
 	"strings"
-	"unicode"
 
 	"textmill/corpus/internal/read/html/walk"
 )
@@ -18,23 +17,24 @@ type tags struct {
 	list []tag
 }
 
-// Pragmas share the list with names, under this prefix.
-const pragma = "http-equiv:"
+// pragmaPrefix marks the name of a tag that has only http-equiv.
+const pragmaPrefix = "http-equiv:"
 
+// readTags lists a page's meta elements. One with both a name and a property is listed under each.
 func readTags(p *walk.Page) tags {
-	t := tags{p, make([]tag, 0, len(p.Metas))}
+	list := make([]tag, 0, len(p.Metas))
 	for _, node := range p.Metas {
 		name := p.Attr(node, "name")
 		if name != "" {
-			t.list = append(t.list, tag{strings.ToLower(strings.TrimSpace(name)), node})
+			list = append(list, tag{strings.ToLower(strings.TrimSpace(name)), node})
 		}
 		if property := p.Attr(node, "property"); property != "" {
-			t.list = append(t.list, tag{strings.ToLower(property), node})
+			list = append(list, tag{strings.ToLower(property), node})
 		} else if name == "" {
-			t.list = append(t.list, tag{pragma + strings.ToLower(p.Attr(node, "http-equiv")), node})
+			list = append(list, tag{pragmaPrefix + strings.ToLower(p.Attr(node, "http-equiv")), node})
 		}
 	}
-	return t
+	return tags{p, list}
 }
 
 func (t tags) content(tag tag) string { return strings.TrimSpace(t.page.Attr(tag.node, "content")) }
@@ -58,16 +58,7 @@ func (t tags) first(name string) string {
 	return ""
 }
 
-// hasToken looks for a word, in any case, in a list parted by spaces, commas or semicolons.
-func hasToken(list, token string) bool {
-	for field := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) }) {
-		if strings.EqualFold(field, token) {
-			return true
-		}
-	}
-	return false
-}
-
+// robots returns what the page asks of robots: see [Facts].
 func (r *reader) robots() (optOut string, noFollow bool) {
 	for _, tag := range r.tags.list {
 		switch tag.name {
@@ -98,20 +89,21 @@ func hasNone(directives string) bool {
 
 // refresh returns the target of the first valid meta refresh, if that is instant and leads elsewhere.
 func (r *reader) refresh(address string) string {
-	tried := 0
+	const maxTries = 8
+	tries := 0
 	for _, tag := range r.tags.list {
-		if tag.name != pragma+"refresh" {
+		if tag.name != pragmaPrefix+"refresh" || tries == maxTries {
 			continue
 		}
-		if tried++; tried > 8 {
-			break
-		}
+		tries++
 		instant, target, ok := parseRefresh(r.tags.content(tag))
 		if !ok || r.inside(tag.node, walk.Noscript, walk.Template) {
 			continue
 		}
 		target = r.resolve(address, target)
-		if page, _, _ := strings.Cut(target, "#"); instant && page != "" && page != address && hasWebScheme(target) {
+		page, _, _ := strings.Cut(target, "#")
+		leadsElsewhere := page != "" && page != address
+		if instant && leadsElsewhere && hasWebScheme(target) {
 			return target
 		}
 		break
@@ -125,7 +117,7 @@ func hasWebScheme(reference string) bool {
 	return !found || strings.ContainsAny(scheme, "/?#") || strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https")
 }
 
-// parseRefresh follows the shared declarative refresh steps of HTML §4.2.5.3.
+// parseRefresh reads a value such as "0; url='next'", by the shared declarative refresh steps of HTML §4.2.5.3.
 func parseRefresh(content string) (instant bool, target string, ok bool) {
 	const space, digits = " \t\n\f\r", "0123456789"
 	content = strings.TrimLeft(content, space)
@@ -134,38 +126,24 @@ func parseRefresh(content string) (instant bool, target string, ok bool) {
 	if seconds == "" && !strings.HasPrefix(rest, ".") {
 		return false, "", false
 	}
-	instant = strings.Trim(seconds, "0") == ""
-	if rest = strings.TrimLeft(rest, digits+"."); rest != "" && !strings.ContainsAny(rest[:1], ";,"+space) {
+	rest = strings.TrimLeft(rest, digits+".") // A fraction is ignored.
+	if rest != "" && !startsWithOneOf(rest, ";,"+space) {
 		return false, "", false
 	}
-	if rest = strings.TrimLeft(rest, space); rest != "" && (rest[0] == ';' || rest[0] == ',') {
+	rest = strings.TrimLeft(rest, space)
+	if startsWithOneOf(rest, ";,") {
 		rest = strings.TrimLeft(rest[1:], space)
 	}
-	if len(rest) > 3 && strings.EqualFold(rest[:3], "url") {
-		if value, found := strings.CutPrefix(strings.TrimLeft(rest[3:], space), "="); found {
+	if strings.EqualFold(truncate(rest, len("url")), "url") {
+		if value, found := strings.CutPrefix(strings.TrimLeft(rest[len("url"):], space), "="); found {
 			rest = strings.TrimLeft(value, space)
 		}
 	}
-	if rest != "" && (rest[0] == '"' || rest[0] == '\'') {
-		rest, _, _ = strings.Cut(rest[1:], rest[:1])
+	if startsWithOneOf(rest, `"'`) {
+		quote := rest[:1]
+		rest, _, _ = strings.Cut(rest[1:], quote)
 	}
-	return instant, rest, true
+	return strings.Trim(seconds, "0") == "", rest, true
 }
 
-// maxClimb bounds a search through an element's ancestors.
-const maxClimb = 24
-
-// inside reports whether a node lies in an element with one of the tags.
-func (r *reader) inside(node int32, tags ...walk.Tag) bool {
-	for range maxClimb {
-		if node = r.Nodes[node].Parent; node < 0 {
-			break
-		}
-		for _, tag := range tags {
-			if r.Nodes[node].Tag == tag {
-				return true
-			}
-		}
-	}
-	return false
-}
+func startsWithOneOf(s, chars string) bool { return strings.ContainsRune(chars, firstRune(s)) }

@@ -3,6 +3,7 @@ package meta
 import (
 	"html"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -15,8 +16,8 @@ func tidy(s string) string {
 	return strings.Join(strings.Fields(s), " ")
 }
 
-// key reduces text to its letters and digits in lower case, for comparison.
-func key(s string) string {
+// comparisonKey reduces text to its letters and digits in lower case.
+func comparisonKey(s string) string {
 	out := make([]byte, 0, len(s))
 	for _, r := range s {
 		switch {
@@ -43,20 +44,33 @@ func containsAny(s string, parts ...string) bool {
 	return false
 }
 
-// A wordSet is a vocabulary. Its entries are written with "|" or line breaks between them.
-type wordSet map[string]bool
-
-func newWordSet(list string) wordSet {
-	set := wordSet{}
-	for entry := range strings.FieldsFuncSeq(list, isEntryBreak) {
-		set[entry] = true
+// hasToken looks for a word, in any case, in a list that has spaces, commas or semicolons between its words.
+func hasToken(list, token string) bool {
+	for field := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) }) {
+		if strings.EqualFold(field, token) {
+			return true
+		}
 	}
-	return set
+	return false
 }
 
-func isEntryBreak(r rune) bool { return r == '|' || r == '\n' || r == '\t' }
+// splitEntries splits a list that has "|" or line breaks between its entries.
+func splitEntries(list string) []string {
+	return strings.FieldsFunc(list, func(r rune) bool { return r == '|' || r == '\n' || r == '\t' })
+}
 
-// firstOf returns the first thing found.
+// newWordSet returns a function that gives the entries of a list as a set, which is built on first use.
+func newWordSet(list string) func() map[string]bool {
+	return sync.OnceValue(func() map[string]bool {
+		set := map[string]bool{}
+		for _, entry := range splitEntries(list) {
+			set[entry] = true
+		}
+		return set
+	})
+}
+
+// firstOf returns the first result that is not "", and calls no finder after that.
 func firstOf(finders ...func() string) string {
 	for _, find := range finders {
 		if found := find(); found != "" {
@@ -66,9 +80,14 @@ func firstOf(finders ...func() string) string {
 	return ""
 }
 
+// truncate returns at most size bytes of s. It may cut a character.
+func truncate(s string, size int) string { return s[:min(len(s), size)] }
+
 func firstRune(s string) rune {
 	r, _ := utf8.DecodeRuneInString(s)
 	return r
 }
 
-func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+func startsLower(s string) bool { return unicode.IsLower(firstRune(s)) }
+
+func hasLetter(s string) bool { return strings.ContainsFunc(s, unicode.IsLetter) }

@@ -1,6 +1,7 @@
 package meta
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -9,9 +10,8 @@ import (
 
 // A wall is short. A page with more text than this, in characters, has something of its own to say.
 const (
-	maxCheck   = 2000
-	maxConsent = 5000
-	tinyPage   = 250
+	maxBotCheck    = 2000
+	maxConsentWall = 5000
 )
 
 // Wall returns a sentence that says what stands in place of the page's
@@ -21,15 +21,16 @@ const (
 // An article about such walls uses their words too. It differs in that it
 // quotes them or speaks in the third person, and has other things to say.
 func Wall(p *walk.Page, text string) string {
-	if len(text) > utf8.UTFMax*maxConsent {
+	if len(text) > utf8.UTFMax*maxConsentWall {
 		return ""
 	}
-	r, size := reader{Page: p, heading: -1}, utf8.RuneCountInString(text)
-	prose, total := r.prose()
+	r := reader{Page: p, titleBlock: -1}
+	prose, proseSize := r.prose()
+	size := max(proseSize, utf8.RuneCountInString(text))
 	switch {
-	case max(size, total) <= maxCheck && r.isBotCheck(prose, max(size, total)):
+	case size <= maxBotCheck && r.isBotCheck(prose, size):
 		return "the page is a check for bots, not the content"
-	case max(size, total) <= maxConsent && r.isConsentWall(prose, text):
+	case size <= maxConsentWall && r.isConsentWall(prose, text):
 		return "the page only asks for consent to cookies"
 	}
 	return ""
@@ -37,8 +38,10 @@ func Wall(p *walk.Page, text string) string {
 
 // prose returns the visible blocks outside menus and their size in characters, but stops beyond the size of any wall.
 func (r *reader) prose() (blocks []string, size int) {
-	for i := 0; i < len(r.Blocks) && size <= maxConsent; i++ {
-		if b := &r.Blocks[i]; 2*int(b.LinkSize) < b.Size() && !r.inside(b.Node, walk.Nav, walk.Footer) {
+	for i := 0; i < len(r.Blocks) && size <= maxConsentWall; i++ {
+		b := &r.Blocks[i]
+		isMostlyLinks := 2*int(b.LinkSize) >= b.Size()
+		if !isMostlyLinks && !r.inside(b.Node, walk.Nav, walk.Footer) {
 			blocks = append(blocks, r.BlockText(b))
 			size += utf8.RuneCountInString(r.BlockText(b))
 		}
@@ -46,49 +49,64 @@ func (r *reader) prose() (blocks []string, size int) {
 	return blocks, size
 }
 
+// isBotCheck counts a point for each kind of statement that such checks make, one for a title
+// that makes any, and up to two for widgets. The fewer the points, the more of the text must be such statements.
 func (r *reader) isBotCheck(prose []string, size int) bool {
-	var kinds phraseKinds
-	matching, total := 0, 0
-	for _, block := range prose {
-		for sentence := range strings.SplitAfterSeq(block, ". ") {
-			found := kindsIn(unquoted(sentence), checkPhrases())
-			if kinds |= found; found != 0 {
-				matching += len(sentence)
-			}
-			total += len(sentence)
-		}
-	}
-	evidence := r.challengeMarkup()
-	if evidence == 0 && (total > 0 && kinds == 0) {
+	const tinyPage = 250 // characters
+	kinds, matching, total := botCheckStatements(prose)
+	points := r.challengeWidgetPoints()
+	if points == 0 && kinds == 0 && total > 0 {
 		return false
 	}
-	for _, title := range []string{r.Title, r.firstHeading()} {
-		if len(title) > maxByline || len(words(title)) > 8 {
-			continue
-		}
-		if found := kindsIn(unquoted(title), checkPhrases()); found != 0 {
-			kinds |= found
-			evidence++
-			break
-		}
+	if inTitle := cmp.Or(botCheckTitle(r.Title), botCheckTitle(r.firstHeading())); inTitle != 0 {
+		kinds |= inTitle
+		points++
 	}
-	evidence += kinds.count()
+	points += kinds.count()
+	makesUp := func(numerator, denominator int) bool { return denominator*matching >= numerator*total }
 	switch {
+	case points < 2:
+		return false
 	case r.hasOwnPurpose():
-		return evidence >= 3 && 3*matching >= 2*total
+		return points >= 3 && makesUp(2, 3)
 	case size <= tinyPage:
-		return evidence >= 3 || evidence == 2 && (kinds == 0 || 2*matching >= total)
+		onlyWidgets := kinds == 0 // The text may be in a language that we lack.
+		return points >= 3 || onlyWidgets || makesUp(1, 2)
+	case points >= 3:
+		return makesUp(1, 3)
 	}
-	return evidence >= 3 && 3*matching >= total || evidence >= 2 && 4*matching >= 3*total
+	return makesUp(3, 4)
 }
 
-// challengeMarkup weighs the page's widgets: 2 for one that only a challenge has, 1 for a captcha as any form may have.
-func (r *reader) challengeMarkup() (weight int) {
+// botCheckStatements returns the kinds of statement in the prose, the bytes of the sentences that make one, and those of all.
+func botCheckStatements(prose []string) (kinds phraseKinds, matching, total int) {
+	for _, block := range prose {
+		for sentence := range strings.SplitAfterSeq(block, ". ") {
+			if found := botCheckPhrases().kindsIn(unquoted(sentence)); found != 0 {
+				kinds |= found
+				matching += len(sentence)
+			}
+		}
+		total += len(block)
+	}
+	return kinds, matching, total
+}
+
+// botCheckTitle returns the kinds of statement in a short title, such as "Just a moment...".
+func botCheckTitle(title string) phraseKinds {
+	const maxWords = 8
+	if len(title) > maxByline || len(words(title)) > maxWords {
+		return 0
+	}
+	return botCheckPhrases().kindsIn(unquoted(title))
+}
+
+// challengeWidgetPoints gives 2 for a widget that only a challenge has, and 1 for a captcha as any form may have.
+func (r *reader) challengeWidgetPoints() (points int) {
 	const maxNodes = 5000
-	for i := range min(len(r.Nodes), maxNodes) {
-		node := int32(i)
+	for node := range int32(min(len(r.Nodes), maxNodes)) {
 		names := r.ID(node)
-		switch r.Nodes[i].Tag {
+		switch r.Nodes[node].Tag {
 		case walk.Iframe, walk.Form:
 			names = r.Source(node)
 		case walk.Div:
@@ -97,22 +115,23 @@ func (r *reader) challengeMarkup() (weight int) {
 		if names == "" {
 			continue
 		}
-		names = strings.ToLower(names[:min(len(names), 2*maxNames)])
-		if containsAny(names, "challenge-form", "challenge-running", "challenge-stage", "challenge-error", "cf-browser-verification", "px-captcha",
-			"captcha-delivery", "_incapsula_resource", "sec-if-cpt", "anubis_challenge", "validatecaptcha", "checkcaptcha", "ddg-captcha") {
+		names = strings.ToLower(truncate(names, maxAttributes))
+		if containsAny(names, "challenge-form", "challenge-running", "challenge-stage", "challenge-error", "cf-browser-verification",
+			"px-captcha", "captcha-delivery", "_incapsula_resource", "sec-if-cpt", "anubis_challenge",
+			"validatecaptcha", "checkcaptcha", "ddg-captcha") {
 			return 2
 		}
 		if containsAny(names, "captcha", "turnstile") {
-			weight = 1
+			points = 1
 		}
 	}
-	return weight
+	return points
 }
 
 // hasOwnPurpose reports whether the page is marked as an article, or has a form to write or log in with.
 func (r *reader) hasOwnPurpose() bool {
-	for i := range r.Nodes {
-		switch node := int32(i); r.Nodes[i].Tag {
+	for node := range int32(len(r.Nodes)) {
+		switch r.Nodes[node].Tag {
 		case walk.Time, walk.Pre:
 			return true
 		case walk.Input:
@@ -125,7 +144,7 @@ func (r *reader) hasOwnPurpose() bool {
 			}
 		}
 	}
-	articles, _ := readLinkedData(r.JSONLD).main()
+	articles, _ := readLinkedData(r.JSONLD).aboutPage()
 	return len(articles) > 0 || readTags(r.Page).first("og:type") == "article"
 }
 
@@ -138,49 +157,48 @@ func (r *reader) firstHeading() string {
 	return ""
 }
 
+// isConsentWall reports whether the page asks for consent, has a button to give it, and says hardly anything else.
 func (r *reader) isConsentWall(prose []string, text string) bool {
 	if text == "" {
 		text = strings.Join(prose, "\n")
 	}
-	if kindsIn(unquoted(text), consentRequests()) == 0 {
+	if !consentRequests().matches(unquoted(text)) {
 		return false
 	}
-	for _, paragraphs := range [][]string{prose, strings.Split(text, "\n")} {
-		if notice, other := weighConsent(paragraphs); other > min(notice/4, tinyPage/2) {
-			return false
-		}
+	if !isAllAboutConsent(prose) || !isAllAboutConsent(strings.Split(text, "\n")) {
+		return false
 	}
-	name := r.Title[:min(len(r.Title), maxTitle)] + " " + r.firstHeading()
-	return kindsIn(strings.ToLower(name), policyTitles()) == 0 && r.offersToAgree()
+	titles := truncate(r.Title, maxTitle) + " " + r.firstHeading()
+	return !policyTitles().matches(strings.ToLower(titles)) && r.hasAgreeButton()
 }
 
-// weighConsent returns the bytes in paragraphs about consent, and in other full sentences.
-func weighConsent(paragraphs []string) (notice, other int) {
-	const minSentence = 50
+// isAllAboutConsent reports whether full sentences on other matters are few, beside the paragraphs about consent.
+func isAllAboutConsent(paragraphs []string) bool {
+	const minSentence, maxOther = 50, 125 // bytes
+	notice, other := 0, 0
 	for _, paragraph := range paragraphs {
 		lower := unquoted(paragraph)
-		switch kinds := kindsIn(lower, consentTopics()); {
-		case kindsIn(lower, consentRequests()) != 0, kinds.count() >= 2:
+		if consentRequests().matches(lower) || consentTopics().kindsIn(lower).count() >= 2 {
 			notice += len(paragraph)
-		case len(paragraph) >= minSentence:
+		} else if len(paragraph) >= minSentence {
 			other += len(paragraph)
 		}
 	}
-	return notice, other
+	return other <= min(notice/4, maxOther)
 }
 
-// offersToAgree looks for the button that every consent wall has.
-func (r *reader) offersToAgree() bool {
-	const maxLabel = 80
-	for i := range r.Nodes {
+// hasAgreeButton looks for a label such as "Accept all".
+func (r *reader) hasAgreeButton() bool {
+	const maxLabel = 80 // bytes
+	for node := range int32(len(r.Nodes)) {
 		label := ""
-		switch n := &r.Nodes[i]; {
+		switch n := &r.Nodes[node]; {
 		case n.Tag == walk.Text && n.Size <= maxLabel:
-			label = r.Source(int32(i))
+			label = r.Source(node)
 		case n.Tag == walk.Input:
-			label = r.Attr(int32(i), "value")
+			label = r.Attr(node, "value")
 		}
-		if label != "" && len(label) <= maxByline && kindsIn(strings.ToLower(tidy(label)), agreements()) != 0 {
+		if label != "" && len(label) <= maxByline && agreeLabels().matches(strings.ToLower(tidy(label))) {
 			return true
 		}
 	}
