@@ -11,12 +11,6 @@ import (
 	"textmill/corpus/internal/output/store"
 )
 
-// The formats that need more than a line for each record.
-const (
-	JSONL   = "jsonl"
-	Parquet = "parquet"
-)
-
 // A Layout says which files make up a corpus.
 type Layout struct {
 	Folder    bool     `json:"folder,omitempty"`

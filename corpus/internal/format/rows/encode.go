@@ -74,6 +74,3 @@ func replace(text []byte, old, with string) []byte {
 	}
 	return bytes.ReplaceAll(text, []byte(old), []byte(with))
 }
-
-// splitsLines reports whether JSON allows r in a string although Python's splitlines breaks there.
-func splitsLines(r rune) bool { return r == 0x85 || r == 0x2028 || r == 0x2029 }
