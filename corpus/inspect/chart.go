@@ -19,6 +19,7 @@ type bar struct {
 	Minor bool    // it stands for the unknown, or for all the rest
 }
 
+// share spells a percentage, and rounds none to 0% or 100%.
 func share(part, whole int) string {
 	switch percent := percentOf(part, whole); {
 	case part == 0 || part == whole:
@@ -43,13 +44,15 @@ func scaled(bars []bar, whole int) []bar {
 		}
 	}
 	for i, b := range bars {
-		bars[i].Share, bars[i].Size = share(b.Count, whole), min(100, percentOf(b.Count, largest))
+		bars[i].Share = share(b.Count, whole)
+		bars[i].Size = min(100, percentOf(b.Count, largest))
 	}
 	return bars
 }
 
 // topBars charts the most frequent names, then the rest as one bar, then the unknown.
 func topBars(counts map[string]int, limit, whole int) []bar {
+	const nameSize = 60
 	var bars []bar
 	names := slices.DeleteFunc(byCount(counts), func(name string) bool { return name == "" || name == otherNames })
 	if len(names) == limit+1 { // the last one needs no more room than "1 more"
@@ -61,7 +64,7 @@ func topBars(counts map[string]int, limit, whole int) []bar {
 	}
 	for i, name := range names {
 		if i < limit {
-			bars = append(bars, bar{Name: showLine(name, 60), Count: counts[name]})
+			bars = append(bars, bar{Name: showLine(name, nameSize), Count: counts[name]})
 		} else {
 			rest.Count += counts[name]
 		}
@@ -74,9 +77,9 @@ func topBars(counts map[string]int, limit, whole int) []bar {
 	return scaled(bars, whole)
 }
 
-// known returns the number of names, with a plus if some were folded away.
-func known(counts map[string]int) string {
-	n := len(counts) - min(counts[""], 1)
+// distinct returns the number of names, with a plus if some were folded away.
+func distinct(counts map[string]int) string {
+	n := len(counts) - min(counts[""], 1) // The unknown is no name.
 	if counts[otherNames] > 0 {
 		return number(n-1) + "+"
 	}
@@ -88,7 +91,8 @@ func (l lengths) bars() []bar {
 	edges := []int{0, 25, 50, 100, 200, 400, 800, 1500, 3000, 6000, 12000, 25000}
 	bars := make([]bar, len(edges))
 	for i, edge := range edges {
-		if bars[i].Name = strconv.Itoa(edge); edge >= 1000 {
+		bars[i].Name = strconv.Itoa(edge)
+		if edge >= 1000 {
 			bars[i].Name = fmt.Sprintf("%gk", float64(edge)/1000)
 		}
 	}
@@ -100,79 +104,34 @@ func (l lengths) bars() []bar {
 }
 
 // yearBars charts the last twelve years that the corpus reaches, the first with all before it.
-func yearBars(years map[string]int, thisYear int) []bar {
+func yearBars(years map[int]int, thisYear int) []bar {
 	const span = 12
 	if len(years) == 0 {
 		return nil
 	}
-	last, _ := strconv.Atoi(slices.Max(slices.Collect(maps.Keys(years))))
-	last = min(last, thisYear)
-	bars := make([]bar, span)
-	for i := range bars {
-		bars[i].Name = strconv.Itoa(last - span + 1 + i)
+	last := min(slices.Max(slices.Collect(maps.Keys(years))), thisYear)
+	first := last - span + 1
+	bars := []bar{{Name: "earlier", Minor: true}}
+	for year := first + 1; year <= last; year++ {
+		bars = append(bars, bar{Name: strconv.Itoa(year)})
 	}
-	bars[0].Name, bars[0].Minor = "earlier", true
-	for name, n := range years {
-		if year, _ := strconv.Atoi(name); year <= last {
-			bars[max(0, span-1-(last-year))].Count += n
+	for year, n := range years {
+		if year <= last {
+			bars[max(0, year-first)].Count += n
 		}
 	}
 	return scaled(bars, sum(years))
 }
 
-// A step of the funnel is what is left after one stage.
-type step struct {
-	Name           string
-	Left, Lost     int
-	Share          string
-	Size, LostSize float64
-	Reasons        []bar
-}
-
-// funnel groups the rejects by stage, and leaves out the stages that lost nothing.
-func (s *Summary) funnel() []step {
-	stages := []struct {
-		name     string
-		families []string
-	}{
-		{"Valid", []string{"bad-input"}},
-		{"Allowed", []string{"robots", "private-address", "opt-out"}},
-		{"Fetched", []string{"dns", "connect", "tls", "timeout", "truncated", "http", "redirects", "too-large"}},
-		{"With text", []string{"not-text", "killed", "no-text", "bot-check"}},
-		{"In language", []string{"language"}},
-		{"Past filters", []string{"filter"}},
-		{"Unique", []string{"duplicate"}},
-		{"Past other checks", nil},
-	}
-	rejects, inputs := maps.Clone(s.Rejects), s.Documents+sum(s.Rejects)
-	steps, left := []step{{Name: "Inputs", Left: inputs}}, inputs
-	for _, stage := range stages {
-		lost := map[string]int{}
-		for reason, n := range rejects {
-			if meets(stage.families, func() string { return reason }, isKindOf) {
-				lost[reason] = n
-				delete(rejects, reason)
-			}
-		}
-		if n := sum(lost); n > 0 {
-			left -= n
-			steps = append(steps, step{Name: stage.name, Left: left, Lost: n, Reasons: topBars(lost, 4, inputs)})
-		}
-	}
-	steps = append(steps, step{Name: "Kept", Left: left})
-	for i, st := range steps {
-		steps[i].Share, steps[i].Size, steps[i].LostSize = share(st.Left, inputs), percentOf(st.Left, inputs), percentOf(st.Lost, inputs)
-	}
-	return steps
-}
-
+// filledBars charts how many documents have each piece of metadata.
 func (s *Summary) filledBars() []bar {
 	bars := []bar{{Name: "language", Count: s.Documents - s.Languages[""]}}
-	for _, key := range []string{"url", "title", "author", "date"} {
+	for _, key := range metadataKeys() {
 		bars = append(bars, bar{Name: key, Count: s.filled[key]})
 	}
 	for i, b := range bars {
-		bars[i].Share, bars[i].Size = share(b.Count, s.Documents), percentOf(b.Count, s.Documents)
+		bars[i].Share = share(b.Count, s.Documents)
+		bars[i].Size = percentOf(b.Count, s.Documents)
 	}
 	slices.SortStableFunc(bars, func(a, b bar) int { return cmp.Compare(b.Count, a.Count) })
 	return bars

@@ -11,8 +11,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"iter"
-	"slices"
 	"strings"
 
 	"textmill/corpus/internal/format/rows"
@@ -21,12 +19,10 @@ import (
 )
 
 const (
-	maxNamedDamage = 20   // lines that Damage describes
-	maxWithoutKey  = 1000 // rows after which a file is taken not to have the key at all
+	maxNamedDamage = 20       // lines that Damage describes
+	maxWithoutKey  = 1000     // rows after which a file is taken not to have the key at all
+	reasonKey      = "reason" // every reject has it
 )
-
-// reasonKey is the key that every reject has.
-const reasonKey = "reason"
 
 // A Corpus says what to read.
 type Corpus struct {
@@ -55,16 +51,23 @@ func newReader(c Corpus) *reader {
 	return &reader{Corpus: c, files: store.New(store.Options{InstanceRole: c.InstanceRole})}
 }
 
-func (r *reader) documents(ctx context.Context) iter.Seq2[*Record, error] {
-	names, err := rows.Files(ctx, r.files, r.Names)
+func (r *reader) eachDocument(ctx context.Context, visit func(*Record)) error {
+	files, err := rows.Files(ctx, r.files, r.Names)
 	if err != nil {
-		return func(yield func(*Record, error) bool) { yield(nil, err) }
+		return err
 	}
-	return r.records(ctx, names, r.TextKey, newDocument)
+	return r.eachRecord(ctx, files, r.TextKey, func(document *Record, text string) {
+		document.Text = text
+		visit(document)
+	})
 }
 
-func (r *reader) rejects(ctx context.Context, names []string) iter.Seq2[*Record, error] {
-	return r.records(ctx, names, reasonKey, newReject)
+func (r *reader) eachReject(ctx context.Context, files []string, visit func(*Record)) error {
+	return r.eachRecord(ctx, files, reasonKey, func(reject *Record, reason string) {
+		reject.Text = reject.get("detail")
+		reject.reason = cmp.Or(reason, "unknown")
+		visit(reject)
+	})
 }
 
 // rejectFiles returns the files of rejects that there are.
@@ -83,45 +86,53 @@ func (r *reader) rejectFiles(ctx context.Context) ([]string, error) {
 		}
 		if _, err := r.files.Stat(ctx, beside); err == nil {
 			found = append(found, beside)
-		} else if !errors.Is(err, fs.ErrNotExist) && !store.IsRemote(name) { // S3 may deny rather than say
+		} else if !errors.Is(err, fs.ErrNotExist) && !store.IsRemote(name) { // S3 may deny access to what is missing.
 			return nil, err
 		}
 	}
 	return rows.Files(ctx, r.files, found)
 }
 
-// records yields the rows of the files that have a string under key, and notes
-// the others as damage. A file in which no row has the key is an error.
-func (r *reader) records(ctx context.Context, names []string, key string, build func(*Record, string)) iter.Seq2[*Record, error] {
-	return func(yield func(*Record, error) bool) {
-		for _, name := range names {
-			var found bool
-			var without int
-			var other *rows.Row
-			for line, err := range rows.Read(ctx, r.files, name, r.Stdin) {
-				if err != nil {
-					yield(nil, err)
-					return
-				}
-				rec, value, ok := r.parse(name, line, key)
-				if ok {
-					found = true
-					if build(rec, value); !yield(rec, nil) {
-						return
-					}
-				} else if rec != nil && !found {
-					found = rec.row.Has(key)
-					if other, without = rec.row, without+1; without == maxWithoutKey && !found {
-						break
-					}
-				}
-			}
-			if !found && other != nil {
-				yield(nil, missingKey(name, key, other))
-				return
-			}
+// eachRecord visits the rows that have a string under key, and notes the others as damage.
+// A file in which no row has the key is an error.
+func (r *reader) eachRecord(ctx context.Context, files []string, key string, visit func(record *Record, value string)) error {
+	for _, file := range files {
+		if err := r.readFile(ctx, file, key, visit); err != nil {
+			return err
 		}
 	}
+	return nil
+}
+
+func (r *reader) readFile(ctx context.Context, file, key string, visit func(*Record, string)) error {
+	var keyFound bool
+	var rowsRead int
+	var last *rows.Row
+	for line, err := range rows.Read(ctx, r.files, file, r.Stdin) {
+		if err != nil {
+			return err
+		}
+		row, err := rows.Parse(line.JSON)
+		if err != nil {
+			r.skip(file, line, cmp.Or(line.Damage, err.Error()))
+			continue
+		}
+		if value, ok := row.String(key); ok {
+			visit(&Record{File: file, Line: line.Number, JSON: line.JSON, row: row, textKey: r.TextKey}, value)
+		} else {
+			r.skip(file, line, fmt.Sprintf("no string under the key %q", key))
+		}
+		keyFound = keyFound || row.Has(key)
+		last = row
+		rowsRead++
+		if !keyFound && rowsRead == maxWithoutKey {
+			break
+		}
+	}
+	if !keyFound && last != nil {
+		return missingKey(file, key, last)
+	}
+	return nil
 }
 
 func missingKey(file, key string, row *rows.Row) error {
@@ -134,29 +145,14 @@ func missingKey(file, key string, row *rows.Row) error {
 	return fmt.Errorf("%s has no key %q (it has: %s); %s", label(file), key, showLine(strings.Join(row.Keys(), ", "), 300), advice)
 }
 
-// parse returns a nil record for a line that is no row, and false for a row without the key's value.
-func (r *reader) parse(file string, line rows.Line, key string) (rec *Record, value string, ok bool) {
-	if line.Damage != "" {
-		r.skip(file, line, line.Damage)
-		return nil, "", false
-	}
-	row, err := rows.Parse(line.JSON)
-	if err != nil {
-		r.skip(file, line, err.Error())
-		return nil, "", false
-	}
-	if value, ok = row.String(key); !ok {
-		r.skip(file, line, fmt.Sprintf("no string under the key %q", key))
-	}
-	return &Record{File: file, Line: line.Number, JSON: line.JSON, row: row, textKey: r.TextKey}, value, ok
-}
-
 func (r *reader) skip(file string, line rows.Line, cause string) {
-	if r.damage.Lines++; r.damage.Lines <= maxNamedDamage {
+	r.damage.Lines++
+	if r.damage.Lines <= maxNamedDamage {
 		r.damage.First = append(r.damage.First, fmt.Sprintf("%s:%d: %s", label(file), line.Number, cause))
 	}
 }
 
+// label returns a file's name, safe to print.
 func label(file string) string {
 	if file == rows.Stdin {
 		return "stdin"
@@ -164,13 +160,15 @@ func label(file string) string {
 	return printable.Line(file)
 }
 
+// labels names the first few files, and counts the rest.
 func labels(files []string) string {
-	shown := slices.Clone(files[:min(len(files), 3)])
-	for i, file := range shown {
-		shown[i] = label(file)
+	const named = 3
+	var shown []string
+	for _, file := range files[:min(len(files), named)] {
+		shown = append(shown, label(file))
 	}
-	if more := len(files) - len(shown); more > 0 {
-		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), more)
+	if len(files) > named {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(files)-named)
 	}
 	return strings.Join(shown, ", ")
 }

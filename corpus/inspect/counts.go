@@ -10,14 +10,15 @@ import (
 const (
 	maxHosts    = 100_000
 	maxNames    = 1000 // of anything else that is counted
-	maxNameSize = 253  // that of a host
+	maxNameSize = 253  // in bytes: the longest host name
 	otherNames  = "(other)"
 )
 
 // count adds one to name. Once there are more than limit names, it folds the rarer
 // half into otherNames, so the total stays right and frequent names keep their place.
 func count(counts map[string]int, name string, limit int) {
-	if counts[clip(name, maxNameSize)]++; len(counts) <= limit {
+	counts[clip(name, maxNameSize)]++
+	if len(counts) <= limit {
 		return
 	}
 	for _, rare := range byCount(counts)[limit/2:] {
@@ -43,15 +44,17 @@ func sum[K comparable](counts map[K]int) (total int) {
 type lengths map[int]int
 
 func (l lengths) add(words int) {
-	dropped := max(0, bits.Len(uint(words))-16)
-	l[words>>dropped<<dropped]++
+	const exactBits = 16
+	droppedBits := max(0, bits.Len(uint(words))-exactBits)
+	l[words>>droppedBits<<droppedBits]++
 }
 
 // percentile returns the least length that the given share of documents does not exceed.
 func (l lengths) percentile(percent int) int {
-	left := (sum(l)*percent + 99) / 100
+	left := (sum(l)*percent + 99) / 100 // rounded up
 	for _, words := range slices.Sorted(maps.Keys(l)) {
-		if left -= l[words]; left <= 0 {
+		left -= l[words]
+		if left <= 0 {
 			return words
 		}
 	}

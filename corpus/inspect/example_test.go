@@ -29,10 +29,10 @@ func ExampleSample() {
 func ExampleSummarize() {
 	corpus := inspect.Corpus{Names: []string{"-"}, Stdin: strings.NewReader(records)}
 	summary, err := inspect.Summarize(context.Background(), corpus, 1)
-	if err == nil {
-		err = summary.WriteText(os.Stdout)
-	}
 	if err != nil {
+		log.Fatal(err)
+	}
+	if err := summary.WriteText(os.Stdout); err != nil {
 		log.Fatal(err)
 	}
 	// Output:

@@ -10,12 +10,12 @@ import (
 // Sizes, in bytes, of what the report shows of a record. With the numbers of
 // records that it shows, they keep the page under 2 MB.
 const (
-	leadSize    = 420
-	openingSize = 4000
-	contextSize = 130
+	leadSize    = 420  // the start of a text, which shows at once
+	openingSize = 4000 // the start that shows on request
+	contextSize = 130  // on each side of a marked passage
 	labelSize   = 160
 	linkSize    = 400
-	longWord    = 25
+	longWord    = 25 // a cut moves at most this far to fall between words
 )
 
 // An excerpt is what the report shows of a record. All of it is printable.
@@ -26,35 +26,42 @@ type excerpt struct {
 	More                       string // the text that follows, shown on request
 }
 
-func heading(r *Record) excerpt {
-	e := excerpt{
-		Title: showLine(r.get("title"), labelSize), Origin: showLine(r.origin(), labelSize),
-		Place: showLine(r.place(), labelSize), Facts: r.facts(),
-	}
-	if r.reason != "" {
-		e.Title = ""
+// newExcerpt returns an excerpt without a passage.
+func newExcerpt(r *Record) excerpt {
+	e := excerpt{Origin: showLine(r.origin(), labelSize), Place: showLine(r.place(), labelSize), Facts: r.facts()}
+	if !r.isReject() {
+		e.Title = showLine(r.get("title"), labelSize)
 	}
 	if link := r.link(); len(link) <= linkSize {
-		e.Link = clip(link, linkSize)
+		e.Link = link
 	}
 	return e
 }
 
+// openingOf returns the start of a text. One that is little longer than a lead is shown whole.
 func openingOf(r *Record) excerpt {
-	e, text := heading(r), showText(r.Text, openingSize)
-	if e.After = text; len(text) > leadSize*3/2 {
-		e.After, e.More = withoutCutWord(clip(text, leadSize)), text
+	e := newExcerpt(r)
+	e.After = showText(r.Text, openingSize)
+	if len(e.After) > leadSize*3/2 {
+		e.More = e.After
+		e.After = withoutCutWord(clip(e.More, leadSize))
 	}
 	return e
 }
 
+// excerptAround returns the part of a text from start to end, marked, with its context.
 func excerptAround(r *Record, start, end int) excerpt {
-	e, from := heading(r), runeStart(r.Text, max(0, start-contextSize))
-	if e.Before = printable.Line(r.Text[from:start]); from > 0 {
-		e.Before = "…" + e.Before[strings.IndexByte(e.Before[:min(len(e.Before), longWord)], ' ')+1:]
+	e := newExcerpt(r)
+	from := runeStart(r.Text, max(0, start-contextSize))
+	e.Before = printable.Line(r.Text[from:start])
+	if from > 0 {
+		firstSpace := strings.IndexByte(e.Before[:min(len(e.Before), longWord)], ' ')
+		e.Before = "…" + e.Before[firstSpace+1:]
 	}
-	e.Mark, e.After = showLine(r.Text[start:end], contextSize), withoutCutWord(showLine(r.Text[end:], 2*contextSize-(start-from)))
-	if times := strings.Count(r.Text, r.Text[start:end]); start < end && times > 1 {
+	marked := r.Text[start:end]
+	e.Mark = showLine(marked, contextSize)
+	e.After = withoutCutWord(showLine(r.Text[end:], 2*contextSize-(start-from)))
+	if times := strings.Count(r.Text, marked); marked != "" && times > 1 {
 		e.Facts = slices.Insert(e.Facts, 0, "occurs "+plural(times, "time"))
 	}
 	return e
@@ -62,8 +69,9 @@ func excerptAround(r *Record, start, end int) excerpt {
 
 // withoutCutWord moves the ellipsis of a clipped text back to the end of a word.
 func withoutCutWord(text string) string {
-	if space := strings.LastIndexAny(text, " \n"); strings.HasSuffix(text, "…") && space >= max(0, len(text)-longWord) {
-		return strings.TrimRight(text[:space], " \n") + " …"
+	lastSpace := strings.LastIndexAny(text, " \n")
+	if strings.HasSuffix(text, "…") && lastSpace >= max(0, len(text)-longWord) {
+		return strings.TrimRight(text[:lastSpace], " \n") + " …"
 	}
 	return text
 }

@@ -16,7 +16,8 @@ const languageNames = `af Afrikaans, ar Arabic, az Azerbaijani, be Belarusian, b
 // withLanguageName turns "de" into "de German", and leaves an unknown code alone.
 func withLanguageName(code string) string {
 	for entry := range strings.SplitSeq(languageNames, ",") {
-		if entry = strings.TrimSpace(entry); strings.HasPrefix(entry, code+" ") {
+		entry = strings.TrimSpace(entry)
+		if strings.HasPrefix(entry, code+" ") {
 			return entry
 		}
 	}
@@ -24,7 +25,7 @@ func withLanguageName(code string) string {
 }
 
 func (s *Summary) languageBars() []bar {
-	bars := topBars(s.Languages, 10, s.Documents)
+	bars := topBars(s.Languages, shownNames, s.Documents)
 	for i, b := range bars {
 		bars[i].Name = withLanguageName(b.Name)
 	}

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"textmill/corpus/internal/doc/segment"
 	"textmill/corpus/internal/doc/weburl"
@@ -29,11 +30,7 @@ type Record struct {
 	reason  string // of a reject
 }
 
-func newDocument(r *Record, text string) { r.Text = text }
-
-func newReject(r *Record, reason string) {
-	r.Text, r.reason = r.get("detail"), cmp.Or(reason, "unknown")
-}
+func (r *Record) isReject() bool { return r.reason != "" }
 
 func (r *Record) get(key string) string {
 	value, _ := r.row.String(key)
@@ -42,7 +39,7 @@ func (r *Record) get(key string) string {
 
 func (r *Record) language() string { return cmp.Or(r.get("language"), r.get("lang")) }
 
-// words takes the record's own count where it is one of this text.
+// words counts the text's words. The record's own count is taken only if it is of this text.
 func (r *Record) words() int {
 	if n, err := strconv.ParseUint(r.get("words"), 10, 31); err == nil && r.textKey == "text" {
 		return int(n)
@@ -70,44 +67,43 @@ func (r *Record) place() string { return fmt.Sprintf("%s:%d", label(r.File), r.L
 
 // facts returns what is known of the record beside its title, origin and text.
 func (r *Record) facts() []string {
+	const factSize = 100
 	var facts []string
-	if r.reason == "" {
-		facts = []string{plural(r.words(), "word"), r.language(), r.get("date"), r.get("author"), r.get("extractor")}
-		if failed := r.row.Strings("failed"); len(failed) > 0 {
-			facts = append(facts, "fails "+strings.Join(failed, ", "))
-		}
-	} else {
+	if r.isReject() {
 		if attempts, _ := strconv.Atoi(r.get("attempts")); attempts > 0 {
 			facts = append(facts, plural(attempts, "attempt"))
 		}
 		if kept := r.get("duplicate_of"); kept != "" {
 			facts = append(facts, "duplicate of "+kept)
 		}
+	} else {
+		facts = []string{plural(r.words(), "word"), r.language(), r.get("date"), r.get("author"), r.get("extractor")}
+		if failed := r.row.Strings("failed"); len(failed) > 0 {
+			facts = append(facts, "fails "+strings.Join(failed, ", "))
+		}
 	}
 	for i, fact := range facts {
-		facts[i] = showLine(fact, 100)
+		facts[i] = showLine(fact, factSize)
 	}
 	return slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
 }
 
 // WriteText writes the record for a person to read. A limit above 0 cuts the text to that many characters.
 func (r *Record) WriteText(w io.Writer, limit int) error {
+	const ruleWidth, headerSize = 68, 2000
 	var out strings.Builder
-	fmt.Fprintf(&out, "── %s %s\n", r.place(), strings.Repeat("─", max(2, 68-len(r.place()))))
+	fmt.Fprintf(&out, "── %s %s\n", r.place(), strings.Repeat("─", max(2, ruleWidth-len(r.place()))))
 	for _, line := range []string{cmp.Or(r.reason, r.get("title")), r.origin(), strings.Join(r.facts(), " · ")} {
 		if line != "" {
-			fmt.Fprintln(&out, showLine(line, 2000))
+			fmt.Fprintln(&out, showLine(line, headerSize))
 		}
 	}
-	if r.reason == "" {
+	if !r.isReject() {
 		out.WriteByte('\n')
 	}
-	text, characters := strings.TrimRight(r.Text, "\r\n"), 0
-	for at := range text {
-		if characters++; limit > 0 && characters > limit {
-			text = text[:at] + "…"
-			break
-		}
+	text := strings.TrimRight(r.Text, "\r\n")
+	if limit > 0 && utf8.RuneCountInString(text) > limit {
+		text = string([]rune(text)[:limit]) + "…"
 	}
 	fmt.Fprintf(&out, "%s\n\n", printable.Text(text))
 	_, err := io.WriteString(w, out.String())
@@ -120,7 +116,7 @@ func (r *Record) WriteJSON(w io.Writer) error {
 	return err
 }
 
-// clip returns a copy of s, cut to about size bytes.
+// clip cuts s to about size bytes. It returns a copy, which does not keep a whole record in memory.
 func clip(s string, size int) string {
 	if len(s) <= size {
 		return strings.Clone(s)
@@ -137,14 +133,13 @@ func runeStart(s string, i int) int {
 }
 
 // showLine and showText make s printable and cut it to about size bytes.
-func showLine(s string, size int) string { return clip(printable.Line(clip(s, size+4)), size) }
-func showText(s string, size int) string { return clip(printable.Text(clip(s, size+4)), size) }
+func showLine(s string, size int) string {
+	return clip(printable.Line(clip(s, size+utf8.UTFMax)), size)
+}
+func showText(s string, size int) string {
+	return clip(printable.Text(clip(s, size+utf8.UTFMax)), size)
+}
 
 func number(n int) string { return humanize.Comma(int64(n)) }
 
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return number(n) + " " + noun
-}
+func plural(n int, noun string) string { return english.Plural(n, noun, "") }

@@ -65,12 +65,24 @@ func TestSuspicions(t *testing.T) {
 }
 
 func TestFunnelAccountsForEveryInput(t *testing.T) {
-	s := &Summary{Documents: 50, Rejects: map[string]int{"http-404": 20, "dns": 5, "filter-c4": 15, "duplicate": 9, "odd": 1}}
+	s := &Summary{Documents: 50, Rejects: map[string]int{"http-404": 20, "dns": 2, "garbled": 3, "filter-c4": 15, "duplicate": 9, "odd": 1}}
 	var got []string
-	for _, st := range s.funnel() {
-		got = append(got, fmt.Sprint(st.Name, " ", st.Left))
+	for _, stage := range s.funnel() {
+		got = append(got, fmt.Sprint(stage.Name, " ", stage.Left))
 	}
-	expect(t, got, []string{"Inputs 100", "Fetched 75", "Past filters 60", "Unique 51", "Past other checks 50", "Kept 50"})
+	expect(t, got, []string{"Inputs 100", "Fetched 78", "With text 75", "Past filters 60", "Unique 51", "Past other checks 50", "Kept 50"})
+}
+
+func TestTheReportExplainsReasons(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "c.jsonl.rejects", row{"reason": "garbled"}, row{"reason": "http-410"}, row{"reason": "filter-c4-braces"})
+	var page strings.Builder
+	expect(t, must(Summarize(t.Context(), write(t, "c.jsonl", row{"text": "kept"}), 1)).WriteHTML(&page), nil)
+	for _, meaning := range []string{"--charset names the right one", ">Gone<", "Failed this quality rule"} {
+		if !strings.Contains(page.String(), meaning) {
+			t.Errorf("the report does not say %q", meaning)
+		}
+	}
 }
 
 func TestHistograms(t *testing.T) {
@@ -83,7 +95,7 @@ func TestHistograms(t *testing.T) {
 		return got
 	}
 	expect(t, filled(lengths{0: 1, 24: 1, 25: 1500, 1500: 31_000, 1e6: 1}.bars()), []string{"0:2", "25:1.5k", "1.5k:31k", "25k:1"})
-	expect(t, filled(yearBars(map[string]int{"1999": 1, "2020": 2, "2024": 3}, 2025)), []string{"earlier:1", "2020:2", "2024:3"})
+	expect(t, filled(yearBars(map[int]int{1999: 1, 2020: 2, 2024: 3}, 2025)), []string{"earlier:1", "2020:2", "2024:3"})
 }
 
 func TestTheWorstCorpusGivesASmallInertPage(t *testing.T) {
@@ -92,7 +104,8 @@ func TestTheWorstCorpusGivesASmallInertPage(t *testing.T) {
 	long := planted + strings.Repeat(`"`, 5000)
 	record := func(n int) row {
 		name := fmt.Sprint(n%150, long[:400])
-		r := row{"text": long + "Ã©" + long, "detail": long, "words": n % 30, "attempts": 3, "failed": []string{name}, "source": "javascript:alert(1)"}
+		r := row{"text": long + "Ã©" + long, "detail": long, "words": n % 30, "attempts": 3, "failed": []string{name}}
+		r["source"] = "javascript:alert(1)"
 		for _, key := range []string{"title", "author", "date", "language", "extractor", "reason", "duplicate_of"} {
 			r[key] = name
 		}
@@ -115,14 +128,16 @@ func TestTheWorstCorpusGivesASmallInertPage(t *testing.T) {
 	if page.Len() > 1_900_000 || strings.ContainsAny(page.String()+text.String(), "\x1b\u202e") {
 		t.Errorf("the page has %d bytes, or an output holds a control character", page.Len())
 	}
+	isPlanted := func(a html.Attribute) bool {
+		isOurLink := strings.HasPrefix(a.Val, "#") || strings.HasPrefix(a.Val, "http://h")
+		return a.Key == "src" || (a.Key == "href" && !isOurLink)
+	}
 	shown := 0
 	for node := range must(html.Parse(strings.NewReader(page.String()))).Descendants() {
 		if node.Type == html.TextNode && strings.Contains(node.Data, "<script src=x>") {
 			shown++
 		}
-		if node.Data == "script" || slices.ContainsFunc(node.Attr, func(a html.Attribute) bool {
-			return a.Key == "src" || a.Key == "href" && a.Val[0] != '#' && !strings.HasPrefix(a.Val, "http://h")
-		}) {
+		if node.Data == "script" || slices.ContainsFunc(node.Attr, isPlanted) {
 			t.Fatalf("the page has <%s %v>", node.Data, node.Attr)
 		}
 	}

@@ -1,9 +1,9 @@
 package inspect
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"iter"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -50,46 +50,52 @@ func Sample(ctx context.Context, c Corpus, s Selection) (*Draw, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.Hosts = normalHosts(s.Hosts)
+	read := 0
+	chosen := reservoir[*Record]{size: s.Size}
+	random := newRandom(s.Seed)
+	consider := func(record *Record) {
+		read++
+		if s.matches(record) && (len(signs) == 0 || showsAny(record, signs)) {
+			chosen.offer(s.Order.rank(record, random), func() *Record { return record })
+		}
+	}
 	r := newReader(c)
-	records, err := r.candidates(ctx, s)
+	if s.Rejected || len(s.Reasons) > 0 {
+		err = r.eachRequiredReject(ctx, consider)
+	} else {
+		err = r.eachDocument(ctx, consider)
+	}
 	if err != nil {
 		return nil, err
 	}
-	s.Hosts = normalHosts(s.Hosts)
-	draw, chosen, random := &Draw{}, best[*Record]{size: s.Size}, newRandom(s.Seed)
-	for rec, err := range records {
-		if err != nil {
-			return nil, err
-		}
-		if draw.Read++; !s.matches(rec) || len(signs) > 0 && !showsAny(rec, signs) {
-			continue
-		}
-		rank := random.Int64()
-		switch s.Order {
-		case Shortest:
-			rank = int64(rec.words())
-		case Longest:
-			rank = -int64(rec.words())
-		}
-		chosen.offer(rank, func() *Record { return rec })
+	return &Draw{Records: chosen.items(), Read: read, Matched: chosen.offered, Damage: r.damage}, nil
+}
+
+// rank is lowest for the record that comes first.
+func (o Order) rank(r *Record, random *rand.Rand) int64 {
+	switch o {
+	case Shortest:
+		return int64(r.words())
+	case Longest:
+		return -int64(r.words())
 	}
-	draw.Records, draw.Matched, draw.Damage = chosen.items(), chosen.offered, r.damage
-	return draw, nil
+	return random.Int64()
 }
 
 func newRandom(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
 
-func (r *reader) candidates(ctx context.Context, s Selection) (iter.Seq2[*Record, error], error) {
-	if !s.Rejected && len(s.Reasons) == 0 {
-		return r.documents(ctx), nil
+// eachRequiredReject visits the rejects, and fails if there is no file of them.
+func (r *reader) eachRequiredReject(ctx context.Context, visit func(*Record)) error {
+	files, err := r.rejectFiles(ctx)
+	if err != nil {
+		return err
 	}
-	names, err := r.rejectFiles(ctx)
-	if err == nil && len(names) == 0 {
-		if _, err = rows.Files(ctx, r.files, r.Names); err == nil {
-			err = fmt.Errorf("there are no rejects beside %s; name their file with --rejects", labels(r.Names))
-		}
+	if len(files) == 0 {
+		_, noCorpus := rows.Files(ctx, r.files, r.Names)
+		return cmp.Or(noCorpus, fmt.Errorf("there are no rejects beside %s; name their file with --rejects", labels(r.Names)))
 	}
-	return r.rejects(ctx, names), err
+	return r.eachReject(ctx, files, visit)
 }
 
 // normalHosts spells hosts as records do, whether they come as "Bücher.example" or in a whole URL.
@@ -108,19 +114,21 @@ func normalHosts(hosts []string) (normal []string) {
 }
 
 func (s *Selection) matches(r *Record) bool {
-	return meets(s.Hosts, r.host, func(host, domain string) bool { return strings.HasSuffix("."+host, "."+domain) }) &&
-		meets(s.Languages, r.language, isKindOf) &&
-		meets(s.Reasons, func() string { return r.reason }, isKindOf) &&
-		(s.Pattern == nil || s.Pattern.MatchString(r.Text) || r.reason != "" && s.Pattern.MatchString(r.get("source")))
+	if len(s.Hosts) > 0 && !fitsAny(r.host(), s.Hosts, isInDomain) {
+		return false
+	}
+	if !fitsAny(r.language(), s.Languages, isKindOf) || !fitsAny(r.reason, s.Reasons, isKindOf) {
+		return false
+	}
+	return s.Pattern == nil || s.Pattern.MatchString(r.Text) || (r.isReject() && s.Pattern.MatchString(r.get("source")))
 }
 
-func meets(wanted []string, get func() string, fits func(value, want string) bool) bool {
-	if len(wanted) == 0 {
-		return true
-	}
-	value := get()
-	return slices.ContainsFunc(wanted, func(want string) bool { return fits(value, want) })
+// fitsAny reports whether value fits one of those that are wanted. An empty list wants all.
+func fitsAny(value string, wanted []string, fits func(value, want string) bool) bool {
+	return len(wanted) == 0 || slices.ContainsFunc(wanted, func(want string) bool { return fits(value, want) })
 }
+
+func isInDomain(host, domain string) bool { return strings.HasSuffix("."+host, "."+domain) }
 
 // isKindOf reports whether name is family, or starts with it and a hyphen or underscore.
 func isKindOf(name, family string) bool {

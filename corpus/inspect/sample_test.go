@@ -89,7 +89,8 @@ func TestSamplesAreUniformAndSeeded(t *testing.T) {
 func TestSelections(t *testing.T) {
 	selects := func(s Selection, want ...int) {
 		t.Helper()
-		s.Size, s.Order = 9, max(s.Order, Shortest)
+		s.Size = 9
+		s.Order = max(s.Order, Shortest)
 		expect(t, chosen(t, piped(
 			row{"text": "one", "url": "https://www.mill.test:8443/a", "language": "en"},
 			row{"text": "two Wheels", "source": "http://windmill.test/", "language": "pt-BR"},
@@ -154,7 +155,9 @@ func TestAnotherTextKey(t *testing.T) {
 }
 
 func TestRecordsAreSafeToPrint(t *testing.T) {
-	given := row{"title": "A\nB\x1b", "url": "http://me:secret@a.test/", "text": "é\u009b\u202e\n\nend", "language": "fr", "failed": []string{"c4"}}
+	given := row{
+		"title": "A\nB\x1b", "url": "http://me:secret@a.test/", "text": "é\u009b\u202e\n\nend", "language": "fr", "failed": []string{"c4"},
+	}
 	r := must(Sample(t.Context(), piped(given), Selection{Size: 1})).Records[0]
 	var text, cut, line strings.Builder
 	expect(t, r.WriteText(&text, 0), nil)

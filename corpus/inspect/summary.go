@@ -10,12 +10,14 @@ import (
 	"textmill/internal/printable"
 )
 
-// How many records of each kind the report shows.
+// How many of each kind the report shows.
 const (
 	shownSamples  = 12
 	shownExtremes = 3
 	shownSuspects = 5
 	shownRejects  = 3
+	shownNames    = 10 // of languages, hosts and the like
+	shownReasons  = 80
 )
 
 // A Summary counts what a corpus holds, and what was left out of it. In its
@@ -37,23 +39,24 @@ type Summary struct {
 	name       string
 	hasRejects bool // their file was found
 	lengths    lengths
-	years      map[string]int
+	years      map[int]int
 	filled     map[string]int // documents that have a value, by key
 
 	random                     *rand.Rand
-	samples, shortest, longest best[excerpt]
+	samples, shortest, longest reservoir[excerpt]
 	suspects, rejected         examples
 }
 
 // examples holds a few random records under each name.
-type examples map[string]*best[excerpt]
+type examples map[string]*reservoir[excerpt]
 
-func (e examples) under(name string, size int) *best[excerpt] {
+// under returns the examples of a name. Past maxNames, a new name keeps none.
+func (e examples) under(name string, size int) *reservoir[excerpt] {
 	if e[name] == nil {
 		if len(e) == maxNames {
-			return &best[excerpt]{}
+			return &reservoir[excerpt]{}
 		}
-		e[name] = &best[excerpt]{size: size}
+		e[name] = &reservoir[excerpt]{size: size}
 	}
 	return e[name]
 }
@@ -63,30 +66,30 @@ func Summarize(ctx context.Context, c Corpus, seed uint64) (*Summary, error) {
 	s := &Summary{
 		Languages: map[string]int{}, Hosts: map[string]int{}, Extractors: map[string]int{},
 		Rejects: map[string]int{}, Failed: map[string]int{}, Suspicious: map[string]int{},
-		name: labels(c.Names), lengths: lengths{}, years: map[string]int{}, filled: map[string]int{},
+		name: labels(c.Names), lengths: lengths{}, years: map[int]int{}, filled: map[string]int{},
 		random: newRandom(seed), suspects: examples{}, rejected: examples{},
+		samples:  reservoir[excerpt]{size: shownSamples},
+		shortest: reservoir[excerpt]{size: shownExtremes},
+		longest:  reservoir[excerpt]{size: shownExtremes},
 	}
-	s.samples.size, s.shortest.size, s.longest.size = shownSamples, shownExtremes, shownExtremes
 	r := newReader(c)
 	rejectFiles, err := r.rejectFiles(ctx)
 	if err != nil {
 		return nil, err
 	}
-	for document, err := range r.documents(ctx) {
-		if err != nil {
-			return nil, err
-		}
-		s.addDocument(document)
+	if err := r.eachDocument(ctx, s.addDocument); err != nil {
+		return nil, err
 	}
-	for reject, err := range r.rejects(ctx, rejectFiles) {
-		if err != nil {
-			return nil, err
-		}
-		s.addReject(reject)
+	if err := r.eachReject(ctx, rejectFiles, s.addReject); err != nil {
+		return nil, err
 	}
-	s.MedianWords, s.Damage, s.hasRejects = s.lengths.percentile(50), r.damage, len(rejectFiles) > 0
+	s.MedianWords = s.lengths.percentile(50)
+	s.Damage = r.damage
+	s.hasRejects = len(rejectFiles) > 0
 	return s, nil
 }
+
+func metadataKeys() []string { return []string{"url", "title", "author", "date"} }
 
 func (s *Summary) addDocument(r *Record) {
 	words := r.words()
@@ -100,15 +103,14 @@ func (s *Summary) addDocument(r *Record) {
 	for _, rule := range r.row.Strings("failed") {
 		count(s.Failed, rule, maxNames)
 	}
-	for _, key := range []string{"url", "title", "author", "date"} {
+	for _, key := range metadataKeys() {
 		if r.get(key) != "" {
 			s.filled[key]++
 		}
 	}
-	if date := r.get("date"); len(date) >= len(time.DateOnly) {
-		if _, err := time.Parse(time.DateOnly, date[:len(time.DateOnly)]); err == nil {
-			s.years[clip(date[:4], 4)]++
-		}
+	date := r.get("date")
+	if day, err := time.Parse(time.DateOnly, date[:min(len(date), len(time.DateOnly))]); err == nil {
+		s.years[day.Year()]++
 	}
 
 	opening := func() excerpt { return openingOf(r) }
@@ -128,11 +130,14 @@ func (s *Summary) addReject(r *Record) {
 	s.rejected.under(clip(r.reason, maxNameSize), shownRejects).offer(s.random.Int64(), func() excerpt { return excerptAround(r, 0, 0) })
 }
 
+func (s *Summary) inputs() int { return s.Documents + sum(s.Rejects) }
+
 // WriteJSON writes the summary's fields as an indented object.
 func (s *Summary) WriteJSON(w io.Writer) error {
 	data, err := json.MarshalIndent(s, "", "  ")
-	if err == nil {
-		_, err = w.Write(append(printable.JSON(data), '\n'))
+	if err != nil {
+		return err
 	}
+	_, err = w.Write(append(printable.JSON(data), '\n'))
 	return err
 }

@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	shortDocument = 25 // words
-	repeatedLine  = 20 // bytes from which a repeated line counts
-	repeatedShare = 0.2
+	shortDocument = 25  // words
+	repeatedLine  = 20  // bytes from which a repeated line counts
+	repeatedShare = 0.2 // of the text's bytes
 )
 
 // A suspicion is a sign that a document's text went wrong.
@@ -22,14 +22,15 @@ type suspicion struct {
 }
 
 var suspicions = sync.OnceValue(func() []suspicion {
-	// What Windows-1252 shows for a UTF-8 continuation byte. French has a no-break space after letters.
+	const tag = `(?:a|b|i|p|br|div|span|img|li|ul|ol|td|tr|table|h[1-6]|em|strong|script|style|iframe|font)`
+	const entity = `&(?:amp|lt|gt|quot|nbsp|[lr][sd]quo|[mn]dash|hellip|#\d{2,5}|#x[\da-f]{2,5});`
+	const markup = `(?i)</` + tag + `>|<br ?/?>|<` + tag + ` [a-z-]+=["'][^<>\n]{0,80}>?|` + entity
+	// tail is what Windows-1252 shows for a UTF-8 continuation byte, but for the no-break space: French has it after letters.
 	const tail = `[\x{80}-\x{9F}\x{A1}-\x{BF}€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]`
-	const tags = `(?:a|b|i|p|br|div|span|img|li|ul|ol|td|tr|table|h[1-6]|em|strong|script|style|iframe|font)`
+	const mojibake = `(?:[ÃÂ]` + tail + `|â€` + tail + `?|(?:[Ä-Ù]` + tail + `){2}|(?:[à-ð]` + tail + `{2,3}){2}|ðŸ` + tail + `+|\x{FFFD})+`
 	return []suspicion{
-		{"markup", "Leftover markup", "HTML tags or entities in the text. On a page about code they may belong there.",
-			startingAt("<&", `(?i)</`+tags+`>|<br ?/?>|<`+tags+` [a-z-]+=["'][^<>\n]{0,80}>?|&(?:amp|lt|gt|quot|nbsp|[lr][sd]quo|[mn]dash|hellip|#\d{2,5}|#x[\da-f]{2,5});`)},
-		{"mojibake", "Mojibake", "UTF-8 that was read in another charset, or characters lost in decoding.",
-			startingAt("\xC3\xEF", `(?:[ÃÂ]`+tail+`|â€`+tail+`?|[Ä-Ù]`+tail+`[Ä-Ù]`+tail+`|(?:[à-ð]`+tail+`{2,3}){2}|ðŸ`+tail+`+|\x{FFFD})+`)},
+		{"markup", "Leftover markup", "HTML tags or entities in the text. On a page about code they may belong there.", finder(markup, "<&")},
+		{"mojibake", "Mojibake", "UTF-8 that was read in another charset, or characters lost in decoding.", finder(mojibake, "\xC3\xEF")},
 		{"control-characters", "Control characters", "Escape codes, binary data or overrides of the writing direction.", findControl},
 		{"repeated-lines", "Repeated lines", "Over a fifth of the text repeats earlier lines, as menus and lists of teasers do.", findRepeated},
 		{"very-short", "Very short", "Under 25 words: often a notice or a stub in place of the page.",
@@ -67,9 +68,9 @@ func showsAny(r *Record, signs []suspicion) bool {
 	})
 }
 
-// startingAt tries pattern only where text has one of the first bytes, which is much faster than a search.
-func startingAt(firstBytes, pattern string) func(string, int) (int, int, bool) {
-	const window = 200
+// finder tries pattern only at the bytes that a match can start with, which is much faster than a search.
+func finder(pattern, firstBytes string) func(string, int) (int, int, bool) {
+	const longestMatch = 200
 	anchored := regexp.MustCompile(`^(?:` + pattern + `)`)
 	return func(text string, _ int) (int, int, bool) {
 		for _, first := range []byte(firstBytes) {
@@ -79,7 +80,7 @@ func startingAt(firstBytes, pattern string) func(string, int) (int, int, bool) {
 					break
 				}
 				at += skipped
-				if match := anchored.FindStringIndex(text[at:runeStart(text, min(at+window, len(text)))]); match != nil {
+				if match := anchored.FindStringIndex(text[at:runeStart(text, min(at+longestMatch, len(text)))]); match != nil {
 					return at, at + match[1], true
 				}
 			}
@@ -90,7 +91,9 @@ func startingAt(firstBytes, pattern string) func(string, int) (int, int, bool) {
 
 func findControl(text string, _ int) (start, end int, found bool) {
 	for at := range len(text) {
-		if b := text[at]; b < ' ' && b != '\n' && b != '\t' && b != '\r' || b == 0x7F {
+		b := text[at]
+		isControl := b < ' ' || b == '\x7f'
+		if isControl && b != '\n' && b != '\t' && b != '\r' {
 			return at, at + 1, true
 		}
 	}
@@ -109,11 +112,13 @@ func findRepeated(text string, _ int) (start, end int, found bool) {
 	for line := range strings.SplitSeq(text, "\n") {
 		if len(line) >= repeatedLine {
 			times := seen[line]
-			if seen[line]++; times > 0 {
+			seen[line]++
+			if times > 0 {
 				repeated += len(line)
 			}
 			if times > most {
-				start, end, most = at, at+len(line), times
+				start, end = at, at+len(line)
+				most = times
 			}
 		}
 		at += len(line) + 1

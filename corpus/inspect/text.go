@@ -16,7 +16,7 @@ func (s *Summary) WriteText(w io.Writer) error {
 	if s.Documents > 0 {
 		fmt.Fprintf(&out, "Words a document: %s\n", s.spread())
 	}
-	inputs := s.Documents + sum(s.Rejects)
+	inputs := s.inputs()
 	if s.hasRejects {
 		fmt.Fprintf(&out, "Kept: %s of %s\n", share(s.Documents, inputs), plural(inputs, "input"))
 	}
@@ -25,11 +25,11 @@ func (s *Summary) WriteText(w io.Writer) error {
 		bars  []bar
 	}{
 		{"Languages", s.languageBars()},
-		{"Hosts", topBars(s.Hosts, 10, s.Documents)},
-		{"Extractors", topBars(s.Extractors, 10, s.Documents)},
+		{"Hosts", topBars(s.Hosts, shownNames, s.Documents)},
+		{"Extractors", topBars(s.Extractors, shownNames, s.Documents)},
 		{"Rejects", topBars(s.Rejects, shownReasons, inputs)},
 		{"Failed rules", topBars(s.Failed, shownReasons, s.Documents)},
-		{"Suspicious", topBars(s.Suspicious, 10, s.Documents)},
+		{"Suspicious", topBars(s.Suspicious, shownNames, s.Documents)},
 	}
 	width := 0
 	for _, table := range tables {
@@ -56,5 +56,6 @@ func informative(bars []bar) bool { return len(bars) > 0 && !bars[0].Minor }
 func (s *Summary) size() string { return humanize.Bytes(uint64(s.Bytes)) }
 
 func (s *Summary) spread() string {
-	return fmt.Sprintf("median %s, 80%% between %s and %s", number(s.MedianWords), number(s.lengths.percentile(10)), number(s.lengths.percentile(90)))
+	low, high := s.lengths.percentile(10), s.lengths.percentile(90)
+	return fmt.Sprintf("median %s, 80%% between %s and %s", number(s.MedianWords), number(low), number(high))
 }

@@ -19,7 +19,8 @@ func Line(s string) string { return escape(s, " ", " ") }
 func JSON(data []byte) []byte {
 	out := make([]byte, 0, len(data))
 	for _, r := range string(data) {
-		if r > '~' && (unicode.IsControl(r) || reorders(r)) {
+		belowDelete := r <= '~' // JSON has these controls escaped already, or between its values.
+		if !belowDelete && (unicode.IsControl(r) || reorders(r)) {
 			out = fmt.Appendf(out, `\u%04x`, r)
 		} else {
 			out = utf8.AppendRune(out, r)
@@ -31,10 +32,10 @@ func JSON(data []byte) []byte {
 func escape(s, newline, tab string) string {
 	var out strings.Builder
 	out.Grow(len(s))
+	s = strings.ReplaceAll(s, "\r\n", "\n")
 	for s != "" {
 		r, size := utf8.DecodeRuneInString(s)
 		switch {
-		case strings.HasPrefix(s, "\r\n"):
 		case r == '\n' || r == '\r' || r == '\u2028' || r == '\u2029':
 			out.WriteString(newline)
 		case r == '\t':
@@ -55,4 +56,8 @@ func escape(s, newline, tab string) string {
 
 // reorders reports whether r is an embedding, override or isolate (UAX #9 §2.1 to §2.5).
 // The implicit marks of §2.6 stay: Arabic and Hebrew need them.
-func reorders(r rune) bool { return 0x202A <= r && r <= 0x202E || 0x2066 <= r && r <= 0x2069 }
+func reorders(r rune) bool {
+	isEmbeddingOrOverride := '\u202a' <= r && r <= '\u202e'
+	isIsolate := '\u2066' <= r && r <= '\u2069'
+	return isEmbeddingOrOverride || isIsolate
+}

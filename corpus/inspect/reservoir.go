@@ -6,9 +6,9 @@ import (
 	"slices"
 )
 
-// best keeps the items of lowest rank, and of equal ones the first. With random
-// ranks that is a uniform sample, which a larger size only adds to.
-type best[T any] struct {
+// A reservoir keeps the items of lowest rank, and of equal ones the first. With
+// random ranks that is a uniform sample, which a larger size only adds to.
+type reservoir[T any] struct {
 	size    int
 	offered int
 	kept    worstFirst[T]
@@ -25,25 +25,27 @@ func (a ranked[T]) compare(b ranked[T]) int {
 }
 
 // offer calls build only if the item is kept for now.
-func (b *best[T]) offer(rank int64, build func() T) {
-	b.offered++
+func (r *reservoir[T]) offer(rank int64, build func() T) {
+	r.offered++
 	switch {
-	case len(b.kept) < b.size:
-		heap.Push(&b.kept, ranked[T]{rank, b.offered, build()})
-	case b.size > 0 && rank < b.kept[0].rank:
-		b.kept[0] = ranked[T]{rank, b.offered, build()}
-		heap.Fix(&b.kept, 0)
+	case len(r.kept) < r.size:
+		heap.Push(&r.kept, ranked[T]{rank, r.offered, build()})
+	case r.size > 0 && rank < r.kept[0].rank:
+		r.kept[0] = ranked[T]{rank, r.offered, build()}
+		heap.Fix(&r.kept, 0)
 	}
 }
 
-func (b *best[T]) items() []T {
-	items := make([]T, len(b.kept))
-	for i, kept := range slices.SortedFunc(slices.Values(b.kept), ranked[T].compare) {
+// items returns what is kept, the lowest rank first.
+func (r *reservoir[T]) items() []T {
+	items := make([]T, len(r.kept))
+	for i, kept := range slices.SortedFunc(slices.Values(r.kept), ranked[T].compare) {
 		items[i] = kept.item
 	}
 	return items
 }
 
+// worstFirst is a heap with the highest rank on top.
 type worstFirst[T any] []ranked[T]
 
 func (h worstFirst[T]) Len() int           { return len(h) }
