@@ -59,7 +59,7 @@ func (o *buildOptions) flags() *flagGroups {
 
 	addFilterFlags(f, c)
 	addClusterFlags(f, &o.server)
-	f.group("Cluster").BoolVar(&o.cancel, "cancel", false, "stop the job that is building the output; the same command without this resumes it")
+	f.group("Cluster").BoolVar(&o.cancel, "cancel", false, "stop the job that builds the output; the same command without this resumes it")
 	addWorkersFlag(f, &c.Workers)
 	o.messages.addFlags(f)
 	return f

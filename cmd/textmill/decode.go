@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
 
 	"textmill/internal/filetype"
 )
@@ -43,8 +42,7 @@ func decode(cmd *cobra.Command, name string, input io.Reader, charset string) (i
 	r := &watchedDecoder{onLoss: sync.OnceFunc(func() {
 		warnf(cmd, "%s has bytes that are not %s, and they become U+FFFD; name its encoding with --charset", name, encoding)
 	})}
-	// NewReader passes on whatever follows a UTF-8 byte order mark, so its text is checked.
-	r.text = unicode.UTF8.NewDecoder().Reader(found.NewReader(io.TeeReader(input, &r.before)))
+	r.text = found.NewReader(io.TeeReader(input, &r.before))
 	return r, nil
 }
 

@@ -32,8 +32,8 @@ func (d *desk) blocks(page, language string) (found []string) {
 	return found
 }
 
-// furnish puts on the desk the files that examples name, and behind a proxy the web that they lead to.
-func (d *desk) furnish() {
+// setUpExamples writes the files that examples name, and serves behind a proxy the web that they lead to.
+func (d *desk) setUpExamples() {
 	d.must(os.CopyFS(d.path("testdata/pages"), os.DirFS(root+"/testdata/pages")))
 	content, uris := archive("example.org", 1, 3)
 	content += capture("http://example.org/empty", "")
@@ -76,7 +76,7 @@ func TestTheManualsExamplesRun(t *testing.T) {
 				}
 			}
 			if filepath.Base(page) != "cluster.md" { // It needs servers, and is among the interop tests.
-				d.furnish()
+				d.setUpExamples()
 				d.runExamples(page)
 			}
 		})
@@ -85,7 +85,7 @@ func TestTheManualsExamplesRun(t *testing.T) {
 
 func TestTheReadmeShowsARealRecord(t *testing.T) {
 	d := newDesk(t)
-	d.furnish()
+	d.setUpExamples()
 	shown := decodeLines[map[string]any](d, []byte(strings.ReplaceAll(d.blocks(root+"/README.md", "json")[0], "\n", "")))[0]
 	made := decodeLines[map[string]any](d, []byte(d.run("build", shown["source"].(string))))[0]
 	made["text"] = made["text"].(string)[:len(shown["text"].(string))]

@@ -13,7 +13,7 @@ func addListFlags(f *flagGroups, c *corpus.Config) {
 }
 
 func addInstanceRoleFlag(f *flagGroups, instanceRole *bool) {
-	f.group("Input").BoolVar(instanceRole, "instance-role", false, "use this machine's role for S3, where the AWS variables and file hold no keys")
+	f.group("Input").BoolVar(instanceRole, "instance-role", false, "use this machine's role for S3, if AWS's variables and file hold no keys")
 }
 
 func addTextKeyFlag(f *flagGroups, key *string) {

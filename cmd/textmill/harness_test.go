@@ -35,7 +35,8 @@ func offline(t *testing.T) []string {
 // article returns a page whose text shares no passage with that of another number.
 func article(number int, links ...string) string {
 	random := rand.New(rand.NewPCG(uint64(number), 1))
-	words := strings.Fields("the of and to with that tide harbour lantern cargo pilot anchor rope morning crew chart island signal weather sail deck coast")
+	words := strings.Fields("the of and to with that tide harbour lantern cargo pilot anchor rope morning crew chart " +
+		"island signal weather sail deck coast")
 	page := fmt.Sprintf("<!doctype html><title>Log %d</title><article><p>This is entry number %d of the log.</p>", number, number)
 	for range 4 {
 		page += "<p>Then"
@@ -189,7 +190,9 @@ func (b *lockedBuffer) String() string {
 
 func (d *desk) command(program string, args ...string) *process {
 	p := &process{Cmd: exec.Command(program, args...), ended: make(chan struct{})}
-	p.Dir, p.Env, p.Stdout, p.Stderr = d.dir, append(os.Environ(), d.env...), &p.stdout, &p.stderr
+	p.Dir = d.dir
+	p.Env = append(os.Environ(), d.env...)
+	p.Stdout, p.Stderr = &p.stdout, &p.stderr
 	return p
 }
 
@@ -224,7 +227,8 @@ func (d *desk) expect(p *process, code int, words ...string) *process {
 	d.Helper()
 	d.waitFor("the end of "+p.String(), p.done)
 	said := p.stderr.String()
-	if p.ProcessState.ExitCode() != code || slices.ContainsFunc(words, func(w string) bool { return !strings.Contains(said, w) }) {
+	leftUnsaid := slices.ContainsFunc(words, func(w string) bool { return !strings.Contains(said, w) })
+	if p.ProcessState.ExitCode() != code || leftUnsaid {
 		d.Fatalf("%s: exit code %d, want %d and %q; it said: %s", p, p.ProcessState.ExitCode(), code, words, said)
 	}
 	return p
@@ -249,7 +253,8 @@ func (d *desk) waitFor(what string, happened func() bool) {
 func exitCodeOf(err error) int {
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return exit.ExitCode()
-	} else if err != nil {
+	}
+	if err != nil {
 		return -1
 	}
 	return 0
@@ -268,11 +273,13 @@ func decodeLines[T any](d *desk, content []byte) (rows []T) {
 // results returns the records and the rejects of an output.
 func (d *desk) results(output string) (records []corpus.Document, rejects []corpus.Reject) {
 	d.Helper()
-	files, rejectsFile := []string{output}, output+".rejects"
+	files := []string{output}
+	rejectsFile := output + ".rejects"
 	if strings.HasSuffix(output, "/") {
 		shards, err := filepath.Glob(d.path(output) + "/*-[0-9][0-9][0-9][0-9][0-9].*")
 		d.must(err)
-		files, rejectsFile = nil, output+".textmill/rejects"
+		files = nil
+		rejectsFile = output + ".textmill/rejects"
 		for _, shard := range shards {
 			files = append(files, output+filepath.Base(shard))
 		}

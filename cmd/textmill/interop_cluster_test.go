@@ -15,8 +15,8 @@ import (
 	"textmill/corpus"
 )
 
-// A farm is a Temporal server, an S3 server, and a job of 150 slow pages on one host.
-type farm struct {
+// A clusterJob is a Temporal server, an S3 server, and a job of 150 slow pages on one host.
+type clusterJob struct {
 	*desk
 	address  string
 	temporal *process
@@ -26,34 +26,37 @@ type farm struct {
 	job      []string
 }
 
-func newFarm(t *testing.T) *farm {
-	f := &farm{desk: newDesk(t), site: serve(t, numbered(60*time.Millisecond))}
-	f.address, f.broken, f.urls = f.freeAddress(), f.startS3(), f.site.urls(150)
+func newClusterJob(t *testing.T) *clusterJob {
+	f := &clusterJob{desk: newDesk(t), site: serve(t, numbered(60*time.Millisecond))}
+	f.address = f.freeAddress()
+	f.broken = f.startS3()
+	f.urls = f.site.urls(150)
 	f.temporal = f.startTemporal(f.address)
-	f.job = []string{"build", "--temporal", f.address, "--delay", "0", "--per-host", "1", "--dedup", "exact", f.write("urls.txt", f.urls...), "-o", "s3://bucket/out/"}
+	list := f.write("urls.txt", f.urls...)
+	f.job = []string{"build", "--temporal", f.address, "--delay", "0", "--per-host", "1", "--dedup", "exact", list, "-o", "s3://bucket/out/"}
 	return f
 }
 
-func (f *farm) worker() *process { return f.start("worker", "--temporal", f.address) }
+func (f *clusterJob) worker() *process { return f.start("worker", "--temporal", f.address) }
 
 // halfWay waits until the job is past a checkpoint.
-func (f *farm) halfWay() {
+func (f *clusterJob) halfWay() {
 	f.waitFor("progress", func() bool { return f.site.requests() > 90 })
 }
 
-func (f *farm) expectWhole(submitter *process) {
+func (f *clusterJob) expectWhole(submitter *process) {
 	f.Helper()
 	f.expect(submitter, exitOK, "135 kept", "15 http-404")
 	f.expectEachOnce("bucket/out/", f.urls, 135)
 	f.equal("requests for the first page, which a checkpoint held", f.site.requestsFor("/0"), 1)
 }
 
-func (f *farm) waitToHear(p *process, words string) {
+func (f *clusterJob) waitToHear(p *process, words string) {
 	f.waitFor(words, func() bool { return strings.Contains(p.stderr.String(), words) })
 }
 
 func TestInteropAKilledWorkerAndSubmitterAreReplaced(t *testing.T) {
-	f := newFarm(t)
+	f := newClusterJob(t)
 	f.job = append(f.job, "--header", "Authorization: Bearer open-sesame")
 	submitter := f.start(f.job...)
 	f.waitToHear(submitter, "no worker")
@@ -76,12 +79,14 @@ func TestInteropAKilledWorkerAndSubmitterAreReplaced(t *testing.T) {
 }
 
 func TestInteropAFrozenWorkerComesBack(t *testing.T) {
-	f := newFarm(t)
-	frozen, submitter := f.worker(), f.start(f.job...)
+	f := newClusterJob(t)
+	frozen := f.worker()
+	submitter := f.start(f.job...)
 	f.halfWay()
 	f.must(frozen.Process.Signal(syscall.SIGSTOP))
 	f.worker()
-	before, began := f.site.requests(), time.Now()
+	before := f.site.requests()
+	began := time.Now()
 	f.waitFor("the takeover", func() bool { return f.site.requests() > before+10 })
 	t.Log("taken over after", time.Since(began))
 	f.must(frozen.Process.Signal(syscall.SIGCONT))
@@ -89,7 +94,7 @@ func TestInteropAFrozenWorkerComesBack(t *testing.T) {
 }
 
 func TestInteropTheServerRestarts(t *testing.T) {
-	f := newFarm(t)
+	f := newClusterJob(t)
 	f.worker()
 	submitter := f.start(f.job...)
 	f.halfWay()
@@ -100,7 +105,7 @@ func TestInteropTheServerRestarts(t *testing.T) {
 }
 
 func TestInteropStorageFailsForAWhile(t *testing.T) {
-	f := newFarm(t)
+	f := newClusterJob(t)
 	f.worker()
 	submitter := f.start(f.job...)
 	f.halfWay()
@@ -111,7 +116,7 @@ func TestInteropStorageFailsForAWhile(t *testing.T) {
 }
 
 func TestInteropAJobIsCancelledResumedAndExtended(t *testing.T) {
-	f := newFarm(t)
+	f := newClusterJob(t)
 	f.worker()
 	submitter := f.start(f.job...)
 	f.halfWay()
@@ -131,11 +136,13 @@ func TestInteropAJobIsCancelledResumedAndExtended(t *testing.T) {
 }
 
 func TestInteropAClusterGivesWhatOneMachineGives(t *testing.T) {
-	f := newFarm(t)
+	f := newClusterJob(t)
 	var paths []string
 	for n := range 5 {
 		content, _ := archive(fmt.Sprintf("mirror%d.test", n), 10*n, 10*n+25)
-		paths = append(paths, strings.TrimPrefix(f.write(fmt.Sprintf("bucket/crawl/%d.warc", n), content+capture("http://empty.test/", "")), "bucket/"))
+		path := fmt.Sprintf("crawl/%d.warc", n)
+		f.write("bucket/"+path, content+capture("http://empty.test/", ""))
+		paths = append(paths, path)
 	}
 	f.write("bucket/crawl/warc.paths", paths...)
 	f.worker()
@@ -159,7 +166,7 @@ func TestInteropAClusterGivesWhatOneMachineGives(t *testing.T) {
 }
 
 func TestInteropWhatIsMissingIsNamed(t *testing.T) {
-	f := newFarm(t)
+	f := newClusterJob(t)
 	nowhere := f.freeAddress()
 	f.expect(f.start("worker", "--temporal", nowhere), exitFailed, nowhere)
 	f.expect(f.start(append(f.job, "-o", "s3://absent/out/")...), exitFailed, "absent", "no such bucket")
@@ -179,7 +186,8 @@ func TestInteropS3WithoutAClusterSurvivesAKill(t *testing.T) {
 			d.startS3()
 			// The keys come from the credentials file.
 			d.write("credentials", "[mine]", "aws_access_key_id = tester", "aws_secret_access_key = tester-secret")
-			d.env = append(d.env, "AWS_ACCESS_KEY_ID=", "AWS_SECRET_ACCESS_KEY=", "AWS_PROFILE=mine", "AWS_SHARED_CREDENTIALS_FILE="+d.path("credentials"))
+			d.env = append(d.env, "AWS_ACCESS_KEY_ID=", "AWS_SECRET_ACCESS_KEY=", "AWS_PROFILE=mine",
+				"AWS_SHARED_CREDENTIALS_FILE="+d.path("credentials"))
 			s := serve(t, numbered(100*time.Millisecond))
 			urls := s.urls(120)
 			args := []string{"build", "--delay", "0", "--per-host", "1", d.write("urls.txt", urls...), "-o", "s3://bucket/" + output}
@@ -200,8 +208,8 @@ func TestInteropS3WithoutAClusterSurvivesAKill(t *testing.T) {
 }
 
 func TestInteropTheClusterPagesExamplesRun(t *testing.T) {
-	f := newFarm(t)
-	f.furnish()
+	f := newClusterJob(t)
+	f.setUpExamples()
 	page, err := os.ReadFile(root + "/testdata/pages/sourdough.html")
 	f.must(err)
 	f.write("bucket/crawl/1.warc", capture("http://example.org/", string(page)))

@@ -56,7 +56,8 @@ func (b toolbench) datasetsLoadsShards() {
 	for _, format := range []string{"jsonl", "parquet"} {
 		b.textmill("build", "--links", "--images", "--annotate", "--format", format,
 			"--shard-size", "8KiB", "--split", "test=0.2", "-o", format+"/", "pages")
-		got, splits := b.python("folder", "./"+format), map[any]int{}
+		got := b.python("folder", "./"+format)
+		splits := map[any]int{}
 		for _, row := range got {
 			splits[row["split"]]++
 			delete(row, "split")
@@ -130,7 +131,8 @@ func (b toolbench) pyarrowReadsOurParquet() {
 
 func (b toolbench) refineReadsTheirParquet() {
 	const rows = `{"content":"First row.","rank":9223372036854775807,"unsigned":18446744073709551615,"score":0.25,"half":-1.5,"price":-12.50,
-		"seen":"2024-02-29T12:30:01.5Z","day":"2024-02-29","kind":"a","meta":{"tags":["x",null],"ok":true},"grid":[[1],[],null],"counts":{"k":1},"nothing":null}
+		"seen":"2024-02-29T12:30:01.5Z","day":"2024-02-29","kind":"a","meta":{"tags":["x",null],"ok":true},
+		"grid":[[1],[],null],"counts":{"k":1},"nothing":null}
 		{"content":"Zweite Zeile, 水.","rank":null,"unsigned":0,"score":2.0,"half":0.0,"price":null,
 		"seen":null,"day":null,"kind":"a","meta":null,"grid":[],"counts":{},"nothing":null}`
 	files := column(b.python("arrow_write", "theirs"), "file")
@@ -165,11 +167,13 @@ func (b toolbench) chromiumShowsMarkupAsText() {
 	b.write("c.jsonl.rejects", string(line))
 	b.textmill("report", "-o", "report.html", "c.jsonl")
 
-	args := strings.Fields("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync")
+	args := strings.Fields("--headless --disable-gpu --disable-quic --no-first-run " +
+		"--disable-background-networking --disable-component-update --disable-sync")
 	if os.Geteuid() == 0 { // its sandbox does not start as root
 		args = append(args, "--no-sandbox")
 	}
-	dom, err := html.Parse(strings.NewReader(b.run("chromium", append(args, "--user-data-dir=profile", "--dump-dom", filepath.Join(b.dir, "report.html"))...)))
+	args = append(args, "--user-data-dir=profile", "--dump-dom", filepath.Join(b.dir, "report.html"))
+	dom, err := html.Parse(strings.NewReader(b.run("chromium", args...)))
 	b.same(err, nil)
 	var text strings.Builder
 	for node := range dom.Descendants() {
@@ -189,9 +193,11 @@ func (b toolbench) chromiumShowsMarkupAsText() {
 // nor images, and whose last are the other way round.
 func (b toolbench) pages() string {
 	for n := range 60 {
-		head, extra := fmt.Sprintf(`<meta property="article:published_time" content="2021-03-%02d">`, n%28+1), ""
-		if n >= 45 {
-			head, extra = "", `<img src="https://mill.example/wheel.png" alt="The wheel" width="600">See <a href="https://mill.example/">the mill</a> too.`
+		var head, extra string
+		if n < 45 {
+			head = fmt.Sprintf(`<meta property="article:published_time" content="2021-03-%02d">`, n%28+1)
+		} else {
+			extra = `<img src="https://mill.example/wheel.png" alt="The wheel" width="600">See <a href="https://mill.example/">the mill</a> too.`
 		}
 		prose := strings.Repeat(fmt.Sprintf("On day %d the miller opened the sluice, and the café by the weir (水車) heard the wheel turn. ", n), 4)
 		b.write(fmt.Sprintf("pages/%02d.html", n), fmt.Sprintf("<title>Day %d</title>%s<article><p>%s%s</p></article>", n, head, prose, extra))
@@ -210,7 +216,9 @@ func (b toolbench) try(program string, args ...string) (string, error) {
 	defer cancel()
 	var stderr bytes.Buffer
 	command := exec.CommandContext(ctx, program, args...)
-	command.Dir, command.Stderr, command.WaitDelay = b.dir, &stderr, 10*time.Second
+	command.Dir = b.dir
+	command.Stderr = &stderr
+	command.WaitDelay = 10 * time.Second
 	command.Env = append(os.Environ(), "HF_HOME="+filepath.Join(b.dir, "cache"), "HF_HUB_OFFLINE=1", "HF_DATASETS_OFFLINE=1")
 	out, err := command.Output()
 	if err != nil {

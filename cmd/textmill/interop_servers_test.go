@@ -25,7 +25,8 @@ func (d *desk) freeAddress() string {
 // startTemporal starts a server that keeps its state in the desk's folder.
 func (d *desk) startTemporal(address string) *process {
 	_, port, _ := net.SplitHostPort(address)
-	server := d.launch(d.command("temporal", "server", "start-dev", "--ip", "127.0.0.1", "--port", port, "--headless", "--db-filename", "temporal.db"))
+	server := d.launch(d.command("temporal", "server", "start-dev", "--ip", "127.0.0.1", "--port", port,
+		"--headless", "--db-filename", "temporal.db"))
 	d.waitFor("Temporal", func() bool {
 		if server.done() {
 			d.Fatalf("Temporal ended: %s", server.stderr.String())

@@ -81,9 +81,6 @@ func (d *desk) reasonSurface() (lines []string) {
 
 // goSurface lists a package's exported names with their types, and the JSON keys of fields.
 func (d *desk) goSurface(pkg string) (lines []string) {
-	add := func(parts ...string) {
-		lines = append(lines, strings.TrimSpace("go "+pkg+" "+strings.Join(parts, " ")))
-	}
 	names, _ := filepath.Glob("../../" + pkg + "/*.go")
 	for _, name := range slices.DeleteFunc(names, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
 		file, err := parser.ParseFile(token.NewFileSet(), name, nil, 0)
@@ -92,28 +89,13 @@ func (d *desk) goSurface(pkg string) (lines []string) {
 		ast.Inspect(file, func(node ast.Node) bool {
 			switch node := node.(type) {
 			case *ast.FuncDecl:
-				if receiver := typesOf(node.Recv); receiver == "" || ast.IsExported(strings.TrimPrefix(receiver, "*")) {
-					add("func", strings.TrimPrefix(receiver+"."+node.Name.Name, "."), "("+typesOf(node.Type.Params)+")", typesOf(node.Type.Results))
-				}
+				lines = append(lines, funcSurface(pkg, node)...)
 			case *ast.ValueSpec:
 				for _, name := range node.Names {
-					add("value", name.Name)
+					lines = append(lines, goLine(pkg, "value", name.Name))
 				}
 			case *ast.TypeSpec:
-				if target, isAlias := node.Type.(*ast.SelectorExpr); isAlias {
-					lines = append(lines, d.aliasSurface(pkg, target)...)
-					break
-				}
-				fields, isStruct := node.Type.(*ast.StructType)
-				if !isStruct {
-					add("type", node.Name.Name, types.ExprString(node.Type))
-					break
-				}
-				for _, field := range fields.Fields.List {
-					for _, name := range field.Names {
-						add("field", node.Name.Name+"."+name.Name, types.ExprString(field.Type), jsonKey(field))
-					}
-				}
+				lines = append(lines, d.typeSurface(pkg, node)...)
 			default:
 				return true
 			}
@@ -121,6 +103,37 @@ func (d *desk) goSurface(pkg string) (lines []string) {
 		})
 	}
 	return lines
+}
+
+func goLine(pkg string, parts ...string) string {
+	return strings.TrimSpace("go " + pkg + " " + strings.Join(parts, " "))
+}
+
+// funcSurface lists a function, or a method if its type is exported.
+func funcSurface(pkg string, function *ast.FuncDecl) []string {
+	name := function.Name.Name
+	if receiver := typesOf(function.Recv); receiver != "" {
+		if !ast.IsExported(strings.TrimPrefix(receiver, "*")) {
+			return nil
+		}
+		name = receiver + "." + name
+	}
+	return []string{goLine(pkg, "func", name, "("+typesOf(function.Type.Params)+")", typesOf(function.Type.Results))}
+}
+
+func (d *desk) typeSurface(pkg string, spec *ast.TypeSpec) (lines []string) {
+	switch definition := spec.Type.(type) {
+	case *ast.SelectorExpr:
+		return d.aliasSurface(pkg, definition)
+	case *ast.StructType:
+		for _, field := range definition.Fields.List {
+			for _, name := range field.Names {
+				lines = append(lines, goLine(pkg, "field", spec.Name.Name+"."+name.Name, types.ExprString(field.Type), jsonKey(field)))
+			}
+		}
+		return lines
+	}
+	return []string{goLine(pkg, "type", spec.Name.Name, types.ExprString(spec.Type))}
 }
 
 // aliasSurface lists the fields and methods of an internal type that pkg offers under the same name.

@@ -23,10 +23,12 @@ func TestKillsLoseAndRepeatNothing(t *testing.T) {
 		t.Run(flags[1], func(t *testing.T) {
 			d := newDesk(t)
 			s := serve(t, numbered(25*time.Millisecond))
-			urls, random := s.urls(240), rand.New(rand.NewPCG(1, 2))
+			urls := s.urls(240)
+			random := rand.New(rand.NewPCG(1, 2))
 			args := slices.Concat([]string{"build", "--delay", "0", d.write("urls.txt", urls...)}, flags)
 			for _, more := range []int{3, 70, 10, 70} {
-				goal, p := s.requests()+more, d.start(args...)
+				goal := s.requests() + more
+				p := d.start(args...)
 				d.waitFor("progress", func() bool { return s.requests() >= goal || p.done() })
 				time.Sleep(time.Duration(random.IntN(20)) * time.Millisecond)
 				p.kill()
@@ -105,7 +107,8 @@ func TestLocalInputsComeOutInOrderForAnyWorkers(t *testing.T) {
 	d := newDesk(t)
 	var names []string
 	for number := 40; number > 0; number-- {
-		names = append(names, d.write(fmt.Sprintf("%d.html", number), article(number), strings.Repeat("<p>Filler for some pages.</p>", number%5*300)))
+		filler := strings.Repeat("<p>Filler for some pages.</p>", number%5*300)
+		names = append(names, d.write(fmt.Sprintf("%d.html", number), article(number), filler))
 	}
 	one := d.run(append([]string{"build", "--workers", "1"}, names...)...)
 	d.equal("the output of three workers", d.run(append([]string{"build", "--workers", "3"}, names...)...), one)

@@ -31,7 +31,9 @@ func TestStoredSamplesOpenAndResume(t *testing.T) {
 				w.Header().Set("Content-Type", "text/plain")
 				fmt.Fprint(w, note(numberOf(r)%100))
 			})
-			inputs := []string{"http://example.org/1", "http://example.org/2", "http://example.org/101", "http://busy.example.org/3", "a.warc", "page.html"}
+			inputs := []string{
+				"http://example.org/1", "http://example.org/2", "http://example.org/101", "http://busy.example.org/3", "a.warc", "page.html",
+			}
 			command := slices.Concat([]string{"build", "--delay", "0", "--retries", "0", "-o", s.output}, s.flags)
 			d.restore(s.folder, func() {
 				d.write("a.warc", capture("http://archive.test/4", "<p>"+note(4)))

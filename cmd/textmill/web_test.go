@@ -100,7 +100,10 @@ func TestAPublicSiteCannotLeadToAPrivateAddress(t *testing.T) {
 		}
 	})
 	d.env = append(d.env, "HTTP_PROXY="+proxy.URL)
-	pages := []string{"build", "--delay", "0", "--save-images", "images", "http://public.test/redirect", "http://public.test/refresh", "http://public.test/image"}
+	pages := []string{
+		"build", "--delay", "0", "--save-images", "images",
+		"http://public.test/redirect", "http://public.test/refresh", "http://public.test/image",
+	}
 	sitemap := []string{"build", "--delay", "0", "--discover", "http://public.test/sitemap.xml"}
 	d.expect(d.start(pages...), exitOK, "2 private-address")
 	d.expect(d.start(sitemap...), exitFailed, "1 private-address")
@@ -124,8 +127,9 @@ func TestHeadersDoNotGoToTheServersThatASitemapFileNames(t *testing.T) {
 
 func capture(uri, page string) string {
 	block := "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n" + page
-	return fmt.Sprintf("WARC/1.1\r\nWARC-Type: response\r\nWARC-Record-ID: <urn:x:%s>\r\nWARC-Date: 2025-01-02T03:04:05Z\r\nWARC-Target-URI: %s\r\n"+
-		"Content-Type: application/http; msgtype=response\r\nContent-Length: %d\r\n\r\n%s\r\n\r\n", uri, uri, len(block), block)
+	return fmt.Sprintf("WARC/1.1\r\nWARC-Type: response\r\nWARC-Record-ID: <urn:x:%s>\r\nWARC-Date: 2025-01-02T03:04:05Z\r\n"+
+		"WARC-Target-URI: %s\r\nContent-Type: application/http; msgtype=response\r\nContent-Length: %d\r\n\r\n%s\r\n\r\n",
+		uri, uri, len(block), block)
 }
 
 // archive returns a WARC of the articles from first up to end, and their addresses.
