@@ -34,8 +34,8 @@ fuzz:
 
 # eval, model and bench need the benchmark pages: see docs/extraction.md.
 eval:
+	go run ./corpus/internal/tools/train metadata $(BENCHMARKS)
 	go run ./corpus/internal/tools/train eval $(BENCHMARKS)
-	go run ./corpus/internal/tools/metaeval $(BENCHMARKS)
 
 model:
 	go run ./corpus/internal/tools/train model $(BENCHMARKS)

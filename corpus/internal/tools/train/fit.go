@@ -1,42 +1,48 @@
 package main
 
 import (
+	"os"
 	"slices"
 	"sync"
 
 	"textmill/corpus/internal/read/html/model"
 )
 
-// A step learns from the output of the step before on hosts that that one has not seen,
-// as it will meet it in use. This many folds provide it.
-const lexiconFolds, forestFolds = 4, 3
+// In use, a stage of the model sees what the stage before it makes of an unknown site.
+// So it learns from that too: from out-of-fold predictions, with these folds.
+const (
+	lexiconFolds, lexiconSalt = 4, 1 << 20
+	forestFolds, forestSalt   = 3, 1 << 21
+)
 
-// fit learns a model. It overwrites the features of the samples.
-func fit(samples []*sample) *model.Model {
-	samples = slices.DeleteFunc(slices.Clone(samples), func(s *sample) bool { return !s.usable })
-	m := new(model.Model)
-
-	var group sync.WaitGroup
-	var lexicons [lexiconFolds]*model.Lexicon
-	for fold := range lexiconFolds {
-		_, rest := split(samples, fold, lexiconFolds, 1<<20)
-		lexicons[fold] = fitLexicon(rest)
+func writeModel(dir, path string) error {
+	samples, err := loadSamples(dir, benchmarks())
+	if err != nil {
+		return err
 	}
-	m.Lexicon = fitLexicon(samples)
-	for fold, lexicon := range lexicons {
-		held, _ := split(samples, fold, lexiconFolds, 1<<20)
-		for _, s := range held {
+	return os.WriteFile(path, fit(samples).Encode(), 0o644)
+}
+
+// fit learns a model from the samples that have labels. It overwrites their features.
+func fit(samples []*sample) *model.Model {
+	samples = slices.DeleteFunc(slices.Clone(samples), func(s *sample) bool { return s.labels == nil })
+	m := &model.Model{Lexicon: fitLexicon(samples)}
+	for fold := range lexiconFolds {
+		heldOut, rest := splitBySite(samples, fold, lexiconFolds, lexiconSalt)
+		lexicon := fitLexicon(rest)
+		for _, s := range heldOut {
 			s.outline.AddLexicon(lexicon)
 		}
 	}
 
-	first := recipe{features: model.FirstFeatures, trees: 120, rate: 0.15}
-	group.Go(func() { m.First = boost(samples, first) })
+	var group sync.WaitGroup
+	first := boosting{features: model.FirstFeatures, trees: 120, rate: 0.15}
+	group.Go(func() { m.First = first.fit(samples) })
 	for fold := range forestFolds {
 		group.Go(func() {
-			held, rest := split(samples, fold, forestFolds, 1<<21)
-			forest := boost(rest, first)
-			for _, s := range held {
+			heldOut, rest := splitBySite(samples, fold, forestFolds, forestSalt)
+			forest := first.fit(rest)
+			for _, s := range heldOut {
 				s.outline.AddContext(forest.Predict(&s.outline.Matrix, nil))
 				s.outline.AddVotes(s.votes)
 			}
@@ -44,8 +50,8 @@ func fit(samples []*sample) *model.Model {
 	}
 	group.Wait()
 
-	group.Go(func() { m.Fast = boost(samples, recipe{features: model.FastFeatures, trees: 260, rate: 0.05}) })
-	group.Go(func() { m.Auto = boost(samples, recipe{features: model.AutoFeatures, trees: 260, rate: 0.05}) })
+	group.Go(func() { m.Fast = boosting{features: model.FastFeatures, trees: 260, rate: 0.05}.fit(samples) })
+	group.Go(func() { m.Auto = boosting{features: model.AutoFeatures, trees: 260, rate: 0.05}.fit(samples) })
 	group.Wait()
 	return m
 }

@@ -10,79 +10,74 @@ import (
 
 const lexiconEpochs = 4
 
-// A linear is a logistic regression over tokens, learned by AdaGrad with one step for each page.
-type linear struct {
-	rate, caution float32 // caution keeps the first steps small, and so the weights of rare tokens
-	cells         [1 << 16]struct{ weight, squares, gradient float32 }
-	touched       []model.Token
+// A regression is a logistic regression over tokens, learned by AdaGrad with one step for each page.
+type regression struct {
+	rate    float32
+	epsilon float32 // keeps the first steps small, and so the weights of rare tokens
+	tokens  [1 << 16]struct{ weight, squares, gradient float32 }
+	touched []model.Token // those with a gradient since the last step
 }
 
-func (l *linear) weigh(tokens []model.Token, damping float32) (sum float32) {
+func (r *regression) logit(tokens []model.Token, damping float32) (sum float32) {
 	for _, t := range tokens {
-		sum += l.cells[t].weight
+		sum += r.tokens[t].weight
 	}
 	return sum * damping
 }
 
-func (l *linear) blame(tokens []model.Token, gradient float32) {
-	if gradient == 0 {
-		return
-	}
+func (r *regression) addGradient(tokens []model.Token, gradient float32) {
 	for _, t := range tokens {
-		if l.cells[t].gradient == 0 {
-			l.touched = append(l.touched, t)
+		if r.tokens[t].gradient == 0 {
+			r.touched = append(r.touched, t)
 		}
-		l.cells[t].gradient += gradient
+		r.tokens[t].gradient += gradient
 	}
 }
 
-func (l *linear) step() {
-	for _, t := range l.touched {
-		c := &l.cells[t]
-		c.squares += c.gradient * c.gradient
-		c.weight -= l.rate * c.gradient / float32(math.Sqrt(float64(c.squares+l.caution)))
-		c.gradient = 0
+func (r *regression) step() {
+	for _, t := range r.touched {
+		token := &r.tokens[t]
+		token.squares += token.gradient * token.gradient
+		token.weight -= r.rate * token.gradient / float32(math.Sqrt(float64(token.squares+r.epsilon)))
+		token.gradient = 0
 	}
-	l.touched = l.touched[:0]
+	r.touched = r.touched[:0]
 }
 
-func (l *linear) weighRange(o *model.Outline, r model.Range) float32 {
-	return l.weigh(o.Tokens[r.From:r.To], model.Damping(r))
+func (r *regression) elementLogit(o *model.Outline, element int32) (sum float32) {
+	for _, names := range []model.Range{o.Elements[element].Class, o.Elements[element].Own} {
+		sum += r.logit(o.Tokens[names.From:names.To], model.Damping(names))
+	}
+	return sum
 }
 
-func (l *linear) blameRange(o *model.Outline, r model.Range, gradient float32) {
-	l.blame(o.Tokens[r.From:r.To], gradient*model.Damping(r))
-}
-
-func (l *linear) weighElement(o *model.Outline, e int32) float32 {
-	return l.weighRange(o, o.Elements[e].Class) + l.weighRange(o, o.Elements[e].Own)
-}
-
-func (l *linear) blameElement(o *model.Outline, e int32, gradient float32) {
-	l.blameRange(o, o.Elements[e].Class, gradient)
-	l.blameRange(o, o.Elements[e].Own, gradient)
+func (r *regression) addElementGradient(o *model.Outline, element int32, gradient float32) {
+	for _, names := range []model.Range{o.Elements[element].Class, o.Elements[element].Own} {
+		r.addGradient(o.Tokens[names.From:names.To], gradient*model.Damping(names))
+	}
 }
 
 func fitLexicon(samples []*sample) *model.Lexicon {
-	var channels [model.Channels]*linear
-	for c := range channels {
-		channels[c] = &linear{rate: 0.2, caution: 0.4}
+	channels := [model.Channels]*regression{
+		model.OnPath:  {rate: 0.15, epsilon: 0.03},
+		model.OnBlock: {rate: 0.2, epsilon: 0.01},
+		model.InText:  {rate: 0.4, epsilon: 0.001},
 	}
-	channels[model.OnPath] = &linear{rate: 0.15, caution: 0.03}
-	channels[model.OnBlock] = &linear{rate: 0.2, caution: 0.01}
-	channels[model.InText] = &linear{rate: 0.4, caution: 0.001}
-
-	order, random := slices.Clone(samples), rand.New(rand.NewPCG(1, 1))
+	for pageType := model.Forum; pageType < model.Channels; pageType++ {
+		channels[pageType] = &regression{rate: 0.2, epsilon: 0.4}
+	}
+	samples = slices.Clone(samples)
+	random := rand.New(rand.NewPCG(1, 1))
 	for range lexiconEpochs {
-		random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
-		for _, s := range order {
+		random.Shuffle(len(samples), func(i, j int) { samples[i], samples[j] = samples[j], samples[i] })
+		for _, s := range samples {
 			learnNames(s, channels[model.OnPath], channels[model.OnBlock])
 			learnWords(s, channels[model.InText])
-			learnKind(s, channels[model.Forum], s.Type == "forum")
-			learnKind(s, channels[model.Article], s.Type == "article" || s.Type == "page")
-			learnKind(s, channels[model.Catalogue], s.Type == "collection" || s.Type == "listing")
-			learnKind(s, channels[model.Product], s.Type == "product")
-			learnKind(s, channels[model.Manual], s.Type == "documentation")
+			learnPageType(s, channels[model.Forum], "forum")
+			learnPageType(s, channels[model.Article], "article", "page")
+			learnPageType(s, channels[model.Catalogue], "collection", "listing")
+			learnPageType(s, channels[model.Product], "product")
+			learnPageType(s, channels[model.Manual], "documentation")
 			for _, channel := range channels {
 				channel.step()
 			}
@@ -90,51 +85,62 @@ func fitLexicon(samples []*sample) *model.Lexicon {
 	}
 	lexicon := new(model.Lexicon)
 	for c, channel := range channels {
-		for t := range channel.cells {
-			weight := math.Round(float64(channel.cells[t].weight * model.WeightScale))
-			lexicon[t*model.Channels+c] = byte(int8(min(max(weight, -127), 127)))
+		for t, token := range &channel.tokens {
+			weight := math.Round(float64(token.weight * model.WeightScale))
+			lexicon[t*model.Channels+c] = byte(int8(min(max(weight, -math.MaxInt8), math.MaxInt8)))
 		}
 	}
 	return lexicon
 }
 
-func learnNames(s *sample, onPath, onBlock *linear) {
+// learnNames predicts each block's label from the names of all the elements around it, and of its own.
+func learnNames(s *sample, onPath, onBlock *regression) {
 	o := &s.outline
-	paths, gradients := make([]float32, len(o.Elements)), make([]float32, len(o.Elements))
+	pathLogits := make([]float32, len(o.Elements))
 	for e := int32(1); int(e) < len(o.Elements); e++ {
-		paths[e] = paths[o.Elements[e].Parent] + onPath.weighElement(o, e)
+		pathLogits[e] = pathLogits[o.Elements[e].Parent] + onPath.elementLogit(o, e)
 	}
+	gradients := make([]float32, len(o.Elements))
 	for i := range o.Blocks {
-		if b := &o.Blocks[i]; s.weights[i] > 0 {
-			own := b.OwnElements()
-			logit := paths[b.Element] + onBlock.weighElement(o, own[0]) + onBlock.weighElement(o, own[1])
-			gradient := s.weights[i] * (model.Sigmoid(logit) - s.labels[i])
-			onBlock.blameElement(o, own[0], gradient)
-			onBlock.blameElement(o, own[1], gradient)
-			gradients[b.Element] += gradient
+		if s.weights[i] == 0 {
+			continue
 		}
+		block := &o.Blocks[i]
+		own := block.OwnElements()
+		logit := pathLogits[block.Element] + onBlock.elementLogit(o, own[0]) + onBlock.elementLogit(o, own[1])
+		gradient := s.weights[i] * (model.Sigmoid(logit) - s.labels[i])
+		onBlock.addElementGradient(o, own[0], gradient)
+		onBlock.addElementGradient(o, own[1], gradient)
+		gradients[block.Element] += gradient
 	}
+	// Children come after their parents, so going backwards sums each subtree.
 	for e := int32(len(o.Elements)) - 1; e > 0; e-- {
-		onPath.blameElement(o, e, gradients[e])
+		onPath.addElementGradient(o, e, gradients[e])
 		gradients[o.Elements[e].Parent] += gradients[e]
 	}
 }
 
-func learnWords(s *sample, inText *linear) {
-	o := &s.outline
-	for i := range o.Blocks {
-		if words := o.Blocks[i].Words; s.weights[i] > 0 {
-			inText.blameRange(o, words, s.weights[i]*(model.Sigmoid(inText.weighRange(o, words))-s.labels[i]))
+// learnWords predicts each block's label from its words.
+func learnWords(s *sample, inText *regression) {
+	for i := range s.outline.Blocks {
+		if s.weights[i] == 0 {
+			continue
 		}
+		text := s.outline.Blocks[i].Words
+		tokens := s.outline.Tokens[text.From:text.To]
+		damping := model.Damping(text)
+		gradient := s.weights[i] * (model.Sigmoid(inText.logit(tokens, damping)) - s.labels[i])
+		inText.addGradient(tokens, gradient*damping)
 	}
 }
 
-func learnKind(s *sample, kind *linear, is bool) {
+// learnPageType predicts from all the names on a page whether it is of one of the types.
+func learnPageType(s *sample, r *regression, types ...string) {
 	tokens := s.outline.PageTokens()
 	damping := model.PageDamping(len(tokens))
-	gradient := model.Sigmoid(kind.weigh(tokens, damping))
-	if is {
+	gradient := model.Sigmoid(r.logit(tokens, damping))
+	if slices.Contains(types, s.Type) {
 		gradient--
 	}
-	kind.blame(tokens, gradient*damping)
+	r.addGradient(tokens, gradient*damping)
 }

@@ -1,20 +1,16 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
 	"hash/fnv"
-	"io"
-	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
 	"golang.org/x/sync/errgroup"
 
 	"textmill/corpus/internal/doc/weburl"
+	"textmill/corpus/internal/read/html"
 	"textmill/corpus/internal/read/html/meta"
 	"textmill/corpus/internal/read/html/model"
 	"textmill/corpus/internal/read/html/readable"
@@ -22,93 +18,90 @@ import (
 	"textmill/internal/filetype"
 )
 
-// A truth is a line of a benchmark's truth.jsonl.gz. It has either Text or snippets.
-type truth struct {
-	ID, URL, Type string
-	Text          string
-	With, Without []string
+// A benchmark is a set of pages to train on, with the metric of its authors.
+type benchmark struct {
+	name    string
+	label   func(p page, blocks []string) (labels, weights []float32)
+	count   func(p page, text string) counts
+	average func([]counts) float64
+	targets map[string]float64 // the lowest F1 that passes, by extractor
+	samples []*sample
+}
+
+// benchmarks lists its sets by name, since not every set in the folder may be trained on.
+func benchmarks() []*benchmark {
+	return []*benchmark{
+		{name: "wcxb", label: labelByText(1), count: countWords, average: meanF1, targets: targets(.875, .865, .782)},
+		{name: "zyte", label: labelByText(3), count: countShingles, average: f1OfMeans, targets: targets(.965, .955, .938)},
+		{name: "trafilatura", label: labelBySnippets, count: countSnippets, average: f1OfSums, targets: targets(.940, .932, .894)},
+	}
+}
+
+func targets(auto, fast, readability float64) map[string]float64 {
+	return map[string]float64{html.Auto: auto, html.Fast: fast, html.Readability: readability}
 }
 
 // A sample is a benchmark page, ready to be learned from.
 type sample struct {
-	truth
-	set  *benchmark
-	host uint32 // a hash of its registrable domain
-	html []byte
-
-	usable  bool // it does not opt out of text mining, and is not too costly for Readability
+	page
+	site    uint32 // a hash of its registrable domain
 	outline model.Outline
-	votes   []float32
-	labels  []float32 // the share of each block that is main text
-	weights []float32
-
-	texts map[string]string // by extractor, from a model that has not seen its host
+	votes   []float32         // the share of each block that Readability keeps
+	labels  []float32         // the share of each block that is main text; nil if the page is not trained on
+	weights []float32         // how much each label counts
+	texts   map[string]string // by extractor, from a model that has not seen its site
 }
 
-func load(dir string) ([]*sample, error) {
-	var samples []*sample
-	for _, set := range benchmarks() {
-		lines, err := gunzip(filepath.Join(dir, set.name, "truth.jsonl.gz"))
+// loadSamples gives each set its samples, and returns them all.
+func loadSamples(dir string, sets []*benchmark) (all []*sample, err error) {
+	for _, set := range sets {
+		pages, err := readPages(filepath.Join(dir, set.name))
 		if err != nil {
 			return nil, err
 		}
-		for line := range bytes.Lines(lines) {
-			s := &sample{set: set, texts: map[string]string{}}
-			if err := json.Unmarshal(line, &s.truth); err != nil {
-				return nil, fmt.Errorf("the truth of %s: %w", set.name, err)
-			}
-			samples = append(samples, s)
+		for _, p := range pages {
+			set.samples = append(set.samples, &sample{page: p, site: hashSite(p.URL), texts: map[string]string{}})
 		}
+		inParallel(set.samples, func(s *sample) { s.prepare(set) })
+		all = append(all, set.samples...)
 	}
-	return samples, inParallel(samples, func(part []*sample) error {
-		var walker walk.Walker
-		var voter readable.Voter
-		for _, s := range part {
-			var err error
-			if s.html, err = gunzip(filepath.Join(dir, s.set.name, "pages", s.ID+".html.gz")); err != nil {
-				return err
-			}
-			s.prepare(&walker, &voter)
-		}
-		return nil
-	})
+	return all, nil
 }
 
-func (s *sample) prepare(walker *walk.Walker, voter *readable.Voter) {
-	s.host = hashHost(s.URL)
+// prepare computes features and labels, unless the page opts out of text mining or is too costly for Readability.
+func (s *sample) prepare(set *benchmark) {
 	body, _ := filetype.Of(s.html, filetype.Type{}).Decode(s.html)
-	p := walker.Walk(body)
+	p := new(walk.Walker).Walk(body)
 	if len(p.Blocks) == 0 || meta.Read(p, "").OptOut != "" || !readable.Affordable(p) {
 		return
 	}
 	s.outline.Read(p)
-	s.votes = append(s.votes, voter.Readeck(p)...)
+	s.votes = slices.Clone(new(readable.Voter).Readeck(p))
 	blocks := make([]string, len(p.Blocks))
 	for i := range p.Blocks {
 		blocks[i] = p.BlockText(&p.Blocks[i])
 	}
-	s.labels, s.weights = s.set.label(s.truth, blocks)
-	s.usable = s.labels != nil
-	switch {
-	case !s.usable:
-	case s.Text == "":
+	s.labels, s.weights = set.label(s.page, blocks)
+	if s.Text == "" && s.labels != nil {
 		s.spreadLabels()
-	case s.Type == "documentation":
-		s.doubtOmissions()
+	} else if s.Type == "documentation" {
+		s.discountOmissions()
 	}
 }
 
-// hashHost hashes the site that a page is from. Some pages have only a name, "kind::host-title.html".
-func hashHost(url string) uint32 {
+func inParallel(samples []*sample, work func(*sample)) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, s := range samples {
+		group.Go(func() error { work(s); return nil })
+	}
+	_ = group.Wait()
+}
+
+// hashSite hashes the registrable domain of a page's URL.
+func hashSite(url string) uint32 {
 	if _, name, ok := strings.Cut(url, "::"); ok {
-		name = strings.TrimSuffix(name, ".html")
-		url = name
-		for end := len(name); end > 0; end = strings.LastIndexAny(name[:end], ".-_") {
-			if ref, err := weburl.Parse(name[:end]); err == nil {
-				url = ref.URL
-				break
-			}
-		}
+		url = urlInFileName(strings.TrimSuffix(name, ".html"))
 	}
 	if normal, ok := weburl.Resolve("", url); ok {
 		url = weburl.Domain(normal)
@@ -118,40 +111,26 @@ func hashHost(url string) uint32 {
 	return hash.Sum32()
 }
 
-func gunzip(path string) ([]byte, error) {
-	packed, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
+// urlInFileName returns the longest start of "host-title" that is a URL, or else the whole name.
+func urlInFileName(name string) string {
+	for end := len(name); end > 0; end = strings.LastIndexAny(name[:end], ".-_") {
+		if ref, err := weburl.Parse(name[:end]); err == nil {
+			return ref.URL
+		}
 	}
-	r, err := gzip.NewReader(bytes.NewReader(packed))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return io.ReadAll(r)
+	return name
 }
 
-// inParallel deals the samples out to one call for each CPU.
-func inParallel(samples []*sample, work func([]*sample) error) error {
-	parts := make([][]*sample, runtime.GOMAXPROCS(0))
-	for i, s := range samples {
-		parts[i%len(parts)] = append(parts[i%len(parts)], s)
-	}
-	var group errgroup.Group
-	for _, part := range parts {
-		group.Go(func() error { return work(part) })
-	}
-	return group.Wait()
-}
-
-// split parts the samples by host: those of one fold out of several, and the rest.
-// Each salt gives a different way to do so.
-func split(samples []*sample, fold, folds int, salt uint32) (held, rest []*sample) {
+// splitBySite returns the samples of one fold, and the rest. Each salt deals the sites to the folds in another way.
+func splitBySite(samples []*sample, fold, folds int, salt uint32) (heldOut, rest []*sample) {
+	const goldenRatio = 0x9e3779b1 // the multiplier of Fibonacci hashing
 	for _, s := range samples {
-		if int((s.host^salt)*0x9e3779b1>>16)%folds == fold {
-			held = append(held, s)
+		hash := ((s.site ^ salt) * goldenRatio) >> 16
+		if int(hash)%folds == fold {
+			heldOut = append(heldOut, s)
 		} else {
 			rest = append(rest, s)
 		}
 	}
-	return held, rest
+	return heldOut, rest
 }
