@@ -11,8 +11,8 @@ import (
 
 const (
 	maxHost     = 253 + len(".:65535")
-	maxSlashes  = 256
-	maxBeforeAt = 1024
+	maxSlashes  = 256  // before the query
+	maxBeforeAt = 1024 // bytes before the last @
 )
 
 func normalize(base, ref string) (string, bool) {
@@ -27,15 +27,14 @@ func normalizeFully(base, ref string) (string, bool) {
 	if !isTractable(ref) {
 		return "", false
 	}
-	var parsed *whatwg.Url
-	err := errNotURL
-	if base != "" && isTractable(base) {
-		parsed, err = whatwg.ParseRef(base, ref)
+	if !isTractable(base) {
+		base = ""
 	}
-	if err != nil {
+	parsed, err := whatwg.ParseRef(base, ref)
+	if err != nil && base != "" { // The fault may be the base's.
 		parsed, err = whatwg.Parse(ref)
 	}
-	if err != nil || parsed.Scheme() != "http" && parsed.Scheme() != "https" {
+	if err != nil || !isWebScheme(parsed.Scheme()) {
 		return "", false
 	}
 	scheme, userinfo, host, target := Split(parsed.Href(true))
@@ -53,16 +52,17 @@ func normalizeFully(base, ref string) (string, bool) {
 // isTractable spares the full parser other schemes, and the parts on which it takes quadratic time.
 func isTractable(text string) bool {
 	text, _, _ = strings.Cut(text, "?")
-	if scheme, _, found := strings.Cut(strings.TrimSpace(text), ":"); found && isScheme(scheme) && !isWebScheme(scheme) {
+	if scheme, _, found := strings.Cut(strings.TrimSpace(text), ":"); found && !isWebScheme(scheme) && isScheme(scheme) {
 		return false
 	}
 	return strings.Count(text, "/")+strings.Count(text, `\`) <= maxSlashes && strings.LastIndexByte(text, '@') <= maxBeforeAt
 }
 
+// escapeStrays escapes what browsers leave in a path, but net/url does not.
 func escapeStrays(text string) string {
 	var out strings.Builder
 	for i := range len(text) {
-		if c := text[i]; c == '|' || c == '^' || c == '%' && !isEscape(text[i:]) {
+		if c := text[i]; c == '|' || c == '^' || (c == '%' && !isEscape(text[i:])) {
 			fmt.Fprintf(&out, "%%%02X", c)
 		} else {
 			out.WriteByte(c)
@@ -78,8 +78,8 @@ func joinPlain(base, ref string) (string, bool) {
 	case isPlain(ref):
 		return ref, true
 	case strings.HasPrefix(ref, "http://") || strings.HasPrefix(ref, "https://"):
-		ref += "/"
-		return ref, strings.Count(ref, "/") == 3 && isPlain(ref)
+		isOrigin := strings.Count(ref, "/") == len("//")
+		return ref + "/", isOrigin && isPlain(ref+"/")
 	case strings.HasPrefix(ref, "//") || !isPlain(base):
 		return "", false
 	case ref == "":
@@ -90,7 +90,7 @@ func joinPlain(base, ref string) (string, bool) {
 	switch {
 	case ref[0] == '/':
 		path = ""
-	case strings.Contains(ref, ":"):
+	case strings.Contains(ref, ":"): // It may have a scheme.
 		return "", false
 	case ref[0] != '?':
 		path = path[:strings.LastIndexByte(path, '/')+1]
@@ -99,33 +99,29 @@ func joinPlain(base, ref string) (string, bool) {
 	return joined, isPlain(joined)
 }
 
-// isPlain reports whether url is certain to be in normal form.
-func isPlain(url string) bool {
-	scheme, userinfo, host, target := Split(url)
-	if scheme != "http://" && scheme != "https://" || userinfo != "" || !strings.HasPrefix(target, "/") {
-		return false
-	}
+// isPlain reports whether text is certain to be in normal form.
+func isPlain(text string) bool {
+	scheme, userinfo, host, target := Split(text)
 	name, port, hasPort := strings.Cut(host, ":")
-	if hasPort {
-		if n, err := strconv.ParseUint(port, 10, 16); err != nil || port[0] == '0' || n == 80 || n == 443 {
-			return false
-		}
-	}
 	path, query, _ := strings.Cut(target, "?")
-	return len(host) <= maxHost && isTractable(url) && isPlainHost(name) && isPlainPath(path) && isPlainQuery(query)
+	plainOrigin := (scheme == "http://" || scheme == "https://") && userinfo == "" &&
+		len(host) <= maxHost && isPlainHost(name) && (!hasPort || isPlainPort(port))
+	return plainOrigin && isPlainPath(path) && isPlainQuery(query) && isTractable(text)
 }
 
 func isPlainHost(name string) bool {
-	if name == "" || name[0] == '.' || strings.Contains(name, "xn--") || strings.Contains(name, "..") {
+	hasOddByte := strings.ContainsFunc(name, func(r rune) bool { return (r < 'a' || r > 'z') && !isDigit(r) && r != '-' && r != '.' })
+	hasEmptyLabel := name == "" || name[0] == '.' || name[len(name)-1] == '.' || strings.Contains(name, "..")
+	if hasOddByte || hasEmptyLabel || strings.Contains(name, "xn--") {
 		return false
 	}
-	for i := range len(name) {
-		if c := name[i]; !isDigit(c) && (c < 'a' || c > 'z') && c != '-' && c != '.' {
-			return false
-		}
-	}
-	last := name[strings.LastIndexByte(name, '.')+1:]
-	return last != "" && (last[0] >= 'a' || isIP(name))
+	lastLabel := name[strings.LastIndexByte(name, '.')+1:]
+	return lastLabel[0] >= 'a' || isIP(name) // Browsers read a last number as part of an address.
+}
+
+func isPlainPort(port string) bool {
+	n, err := strconv.ParseUint(port, 10, 16)
+	return err == nil && port[0] != '0' && n != 80 && n != 443
 }
 
 func isPlainPath(path string) bool {
@@ -133,12 +129,8 @@ func isPlainPath(path string) bool {
 		switch c := path[i]; c {
 		case '"', '#', '<', '>', '\\', '^', '`', '{', '|', '}':
 			return false
-		case '.':
-			if path[i-1] == '/' {
-				return false
-			}
 		case '%':
-			if !isEscape(path[i:]) || strings.EqualFold(path[i:i+3], "%2e") {
+			if !isEscape(path[i:]) || strings.EqualFold(path[i:i+3], "%2e") { // That is a dot.
 				return false
 			}
 		default:
@@ -147,18 +139,16 @@ func isPlainPath(path string) bool {
 			}
 		}
 	}
-	return true
+	mayHaveDotSegment := strings.Contains(path, "/.")
+	return strings.HasPrefix(path, "/") && !mayHaveDotSegment
 }
 
 func isPlainQuery(query string) bool {
-	for i := range len(query) {
-		if c := query[i]; c <= ' ' || c > '~' || c == '"' || c == '#' || c == '\'' || c == '<' || c == '>' {
-			return false
-		}
-	}
-	return true
+	return !strings.ContainsFunc(query, func(r rune) bool {
+		return r <= ' ' || r > '~' || r == '"' || r == '#' || r == '\'' || r == '<' || r == '>'
+	})
 }
 
 func isEscape(text string) bool { return len(text) >= 3 && isHex(text[1]) && isHex(text[2]) }
-func isDigit(c byte) bool       { return '0' <= c && c <= '9' }
-func isHex(c byte) bool         { return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'f' }
+func isHex(c byte) bool         { return strings.IndexByte("0123456789abcdefABCDEF", c) >= 0 }
+func isDigit(r rune) bool       { return '0' <= r && r <= '9' }

@@ -57,19 +57,20 @@ func Resolve(base, ref string) (string, bool) {
 // FromFeedScheme turns feed://host/path and feed:https://host/path into
 // the URLs that they stand for, and leaves other text alone.
 func FromFeedScheme(text, scheme string) string {
-	if len(text) < 5 || !strings.EqualFold(text[:5], "feed:") {
+	prefix, rest, found := strings.Cut(text, ":")
+	switch {
+	case !found || !strings.EqualFold(prefix, "feed"):
 		return text
+	case strings.HasPrefix(rest, "//"):
+		return scheme + ":" + rest
 	}
-	if strings.HasPrefix(text[5:], "//") {
-		return scheme + text[4:]
-	}
-	return text[5:]
+	return rest
 }
 
 // Origin returns the scheme, host and port of a URL in normal form.
 func Origin(url string) string {
 	scheme, userinfo, host, _ := Split(url)
-	if userinfo == "" {
+	if userinfo == "" { // This saves a copy.
 		return url[:len(scheme)+len(host)]
 	}
 	return scheme + host
@@ -92,7 +93,8 @@ func Domain(url string) string {
 // such as "https://", "user:password@", "host:8080" and "/path?query".
 func Split(url string) (scheme, userinfo, host, target string) {
 	if i := strings.Index(url, "://"); i >= 0 {
-		scheme, url = url[:i+3], url[i+3:]
+		scheme = url[:i+len("://")]
+		url = url[len(scheme):]
 	}
 	if i := strings.IndexAny(url, "/?#"); i >= 0 {
 		url, target = url[:i], url[i:]
@@ -103,12 +105,9 @@ func Split(url string) (scheme, userinfo, host, target string) {
 
 // guess returns the https URL that text without a scheme stands for.
 func guess(text string) (string, bool) {
-	typed := text
-	if i := strings.IndexAny(text, "/?#"); i >= 0 {
-		typed = text[:i]
-	}
+	_, userinfo, typed, _ := Split("https://" + text)
 	// Mail addresses, sentences and Windows paths would all make valid URLs.
-	if strings.ContainsAny(typed, `@\`) || strings.HasSuffix(typed, ":") || strings.ContainsFunc(text, unicode.IsSpace) {
+	if userinfo != "" || strings.Contains(typed, `\`) || strings.HasSuffix(typed, ":") || strings.ContainsFunc(text, unicode.IsSpace) {
 		return "", false
 	}
 	typed = hostname(typed)
@@ -138,7 +137,8 @@ func hostname(host string) string {
 }
 
 func isIP(host string) bool {
-	if host == "" || !isDigit(host[len(host)-1]) && !strings.Contains(host, ":") {
+	endsInDigit := host != "" && isDigit(rune(host[len(host)-1]))
+	if !endsInDigit && !strings.Contains(host, ":") { // A failure to parse would allocate.
 		return false
 	}
 	_, err := netip.ParseAddr(host)
@@ -149,10 +149,10 @@ func isWebScheme(text string) bool {
 	return strings.EqualFold(text, "http") || strings.EqualFold(text, "https")
 }
 
+// isScheme does without the dot of RFC 3986 §3.1, so that "example.org:80" has none.
 func isScheme(text string) bool {
-	return text != "" && text[0] >= 'A' && !strings.ContainsFunc(text, func(r rune) bool {
-		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '+' && r != '-'
-	})
+	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	return strings.IndexAny(text, letters) == 0 && strings.Trim(text, letters+"0123456789+-") == ""
 }
 
 // unwrap strips space, invisible marks, and the quotes or angle brackets around text.
@@ -162,10 +162,8 @@ func unwrap(text string) string {
 		text = strings.TrimFunc(text, isBlank)
 		before := len(text)
 		for _, pair := range pairs {
-			if inner, ok := strings.CutPrefix(text, pair[0]); ok {
-				if inner, ok = strings.CutSuffix(inner, pair[1]); ok {
-					text = inner
-				}
+			if inner, opens := strings.CutPrefix(text, pair[0]); opens && strings.HasSuffix(inner, pair[1]) {
+				text = strings.TrimSuffix(inner, pair[1])
 			}
 		}
 		if len(text) == before {
@@ -175,5 +173,5 @@ func unwrap(text string) string {
 }
 
 func isBlank(r rune) bool {
-	return r <= ' ' || r > unicode.MaxASCII && (unicode.IsSpace(r) || unicode.Is(unicode.Cf, r))
+	return r <= ' ' || (r > unicode.MaxASCII && unicode.In(r, unicode.White_Space, unicode.Cf))
 }
