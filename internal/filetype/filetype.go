@@ -124,10 +124,11 @@ func (t Type) WithExtension(extension string) Type {
 func onlyStartsLikeBinary(head []byte) bool {
 	const shortestBinary = 16
 	isPDFOrPostScript := bytes.HasPrefix(bytes.TrimSpace(head), []byte("%")) // which can do without them
-	return len(head) >= shortestBinary && !isPDFOrPostScript && !slices.ContainsFunc(head, isControl)
+	return len(head) >= shortestBinary && !isPDFOrPostScript && !slices.ContainsFunc(head, IsControl)
 }
 
-func isControl(b byte) bool { return b < ' ' && strings.IndexByte("\t\n\f\r\x1b", b) < 0 }
+// IsControl reports whether b is a control character that text does not use.
+func IsControl(b byte) bool { return b < ' ' && strings.IndexByte("\t\n\f\r\x1b", b) < 0 }
 
 func isText(found *mimetype.MIME) bool {
 	return found != nil && (found.Is(Text) || isText(found.Parent()))
@@ -150,7 +151,7 @@ func (t Type) Describe() string {
 // withoutStrayControls removes control characters, if they are few. The library takes a file
 // with a single one for binary, but real pages have them, and Windows ends files with Ctrl-Z.
 func withoutStrayControls(head []byte) []byte {
-	text := slices.DeleteFunc(slices.Clone(head), isControl)
+	text := slices.DeleteFunc(slices.Clone(head), IsControl)
 	if len(head)-len(text) > 1+len(head)/100 {
 		return head
 	}

@@ -2,6 +2,7 @@ package unpack
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"io"
 	"slices"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/flate"
+
+	"textmill/internal/filetype"
 )
 
 const maxCodings = 4
@@ -24,7 +27,8 @@ func Decode(body []byte, contentEncoding string, limit int64) ([]byte, error) {
 	// RFC 9110 §8.4: they are listed in the order in which they were applied.
 	for _, coding := range slices.Backward(codings) {
 		var err error
-		if body, err = undo(body, strings.TrimSpace(coding), limit); err != nil {
+		body, err = undo(body, strings.TrimSpace(coding), limit)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -38,7 +42,7 @@ func undo(body []byte, coding string, limit int64) ([]byte, error) {
 	var r io.Reader
 	switch {
 	case IsGzip(body) || IsZstd(body):
-		return ReadAll(roomFor(body, limit), bytes.NewReader(body), limit)
+		return ReadAll(newBuffer(body, limit), bytes.NewReader(body), limit)
 	case coding == "br":
 		r = brotli.NewReader(bytes.NewReader(body))
 	case isZlib(body):
@@ -48,7 +52,7 @@ func undo(body []byte, coding string, limit int64) ([]byte, error) {
 	default:
 		return body, nil
 	}
-	plain, err := appendAll(roomFor(body, limit), r, limit)
+	plain, err := appendAll(newBuffer(body, limit), r, limit)
 	switch {
 	case errors.Is(err, ErrTooLarge):
 		return nil, err
@@ -56,25 +60,30 @@ func undo(body []byte, coding string, limit int64) ([]byte, error) {
 		return plain, nil
 	case isText(body): // These formats have no signature, so text can pass for a short stream.
 		return body, nil
-	case err.Error() == "brotli: excessive input":
+	case err.Error() == "brotli: excessive input": // Junk follows the stream. The library does not export this error.
 		return plain, nil
 	}
 	return nil, damaged(err)
 }
 
-func roomFor(body []byte, limit int64) []byte {
-	return make([]byte, 0, min(5*int64(len(body)), limit)+1)
+func newBuffer(body []byte, limit int64) []byte {
+	const usualRatio = 5
+	return make([]byte, 0, min(usualRatio*int64(len(body)), limit)+1)
 }
 
 // isZlib checks the header of RFC 1950 §2.2.
 func isZlib(body []byte) bool {
-	return len(body) >= 2 && body[0]&0x8f == 8 && body[1]&0x20 == 0 && (int(body[0])<<8|int(body[1]))%31 == 0
+	if len(body) < 2 {
+		return false
+	}
+	isDeflate := body[0]&0x8f == 8
+	hasDictionary := body[1]&0x20 != 0
+	return isDeflate && !hasDictionary && binary.BigEndian.Uint16(body)%31 == 0
 }
 
 // isText reports whether the start of body is free of the control bytes that compressed data is full of.
+// It is stricter than filetype, which allows a few, since a short stream has few.
 func isText(body []byte) bool {
-	if bytes.HasPrefix(body, []byte("\xff\xfe")) || bytes.HasPrefix(body, []byte("\xfe\xff")) {
-		return true
-	}
-	return !slices.ContainsFunc(body[:min(len(body), 512)], func(c byte) bool { return c < '\t' || '\r' < c && c < ' ' && c != 0x1b })
+	isUTF16 := bytes.HasPrefix(body, []byte("\xff\xfe")) || bytes.HasPrefix(body, []byte("\xfe\xff"))
+	return isUTF16 || !slices.ContainsFunc(body[:min(len(body), 512)], filetype.IsControl)
 }

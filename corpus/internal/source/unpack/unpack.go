@@ -25,10 +25,11 @@ var (
 const (
 	// HeadSize is how much of a stream Peek may need: zstd yields nothing before a whole block.
 	HeadSize = 132 << 10
-	// MaxWindow is the largest zstd window, as in the zstd command.
-	MaxWindow = 128 << 20
+	// MagicSize is how much IsGzip and IsZstd need.
+	MagicSize = 4
 
-	peekSize = 8 << 10
+	maxWindow = 128 << 20 // of zstd, as in the zstd command
+	peekSize  = 8 << 10
 )
 
 // IsGzip reports whether data starts a gzip member.
@@ -36,17 +37,23 @@ func IsGzip(data []byte) bool { return bytes.HasPrefix(data, []byte("\x1f\x8b\x0
 
 // IsZstd reports whether data starts a zstd frame, or a skippable one (RFC 8878 §3.1.2).
 func IsZstd(data []byte) bool {
-	return len(data) >= 4 && (string(data[:4]) == "\x28\xb5\x2f\xfd" || data[0]&0xf0 == 0x50 && string(data[1:4]) == "\x2a\x4d\x18")
+	isSkippable := len(data) >= MagicSize && data[0]&0xf0 == 0x50 && string(data[1:MagicSize]) == "\x2a\x4d\x18"
+	return isSkippable || bytes.HasPrefix(data, []byte("\x28\xb5\x2f\xfd"))
+}
+
+// NewZstdDecoder returns a decoder without goroutines, which needs no closing.
+func NewZstdDecoder() *zstd.Decoder {
+	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow)) // Only a bad option fails.
+	return decoder
 }
 
 // NewReader returns the content of a gzip, zstd or plain stream. Closing it does not close r.
 func NewReader(r io.Reader) (io.ReadCloser, error) {
-	d := decoders.Get().(*decoder)
+	d := newDecoder()
 	if err := d.reset(r, math.MaxInt64); err != nil {
-		d.release()
 		return nil, err
 	}
-	return &stream{d}, nil
+	return io.NopCloser(d), nil
 }
 
 // Peek returns up to 8 KiB of what head unpacks to, or head itself if it is not compressed.
@@ -74,14 +81,17 @@ func ReadAll(dst []byte, r io.Reader, limit int64) ([]byte, error) {
 	return appendAll(dst, d, limit)
 }
 
+// appendAll reads r to its end, and never takes much more memory than limit.
 func appendAll(dst []byte, r io.Reader, limit int64) ([]byte, error) {
+	const minGrowth = 16 << 10
 	for start := len(dst); ; {
 		room := limit - int64(len(dst)-start)
 		if room < 0 {
 			return dst[:start], ErrTooLarge
 		}
 		if len(dst) == cap(dst) {
-			dst = slices.Grow(dst, int(min(int64(max(len(dst), 16<<10)), room))+1)
+			doubling := int64(max(len(dst), minGrowth))
+			dst = slices.Grow(dst, int(min(doubling, room))+1) // One byte more shows that the limit is passed.
 		}
 		n, err := r.Read(dst[len(dst):cap(dst)])
 		dst = dst[:len(dst)+n]
@@ -93,24 +103,6 @@ func appendAll(dst []byte, r io.Reader, limit int64) ([]byte, error) {
 		}
 		return dst, err
 	}
-}
-
-// A stream gives its decoder back once, however often it is closed.
-type stream struct{ decoder *decoder }
-
-func (s *stream) Read(p []byte) (int, error) {
-	if s.decoder == nil {
-		return 0, io.ErrClosedPipe
-	}
-	return s.decoder.Read(p)
-}
-
-func (s *stream) Close() error {
-	if s.decoder != nil {
-		s.decoder.release()
-		s.decoder = nil
-	}
-	return nil
 }
 
 // A source limits the packed bytes, and remembers a failure so that it is not taken for damage.
@@ -125,7 +117,8 @@ func (s *source) Read(p []byte) (int, error) {
 		return 0, s.err
 	}
 	n, err := s.r.Read(p)
-	if s.room -= int64(n); s.room < 0 {
+	s.room -= int64(n)
+	if s.room < 0 {
 		err = ErrTooLarge
 	}
 	s.err = err
@@ -138,30 +131,32 @@ type decoder struct {
 	packed *bufio.Reader
 	gzip   gzip.Reader
 	zstd   *zstd.Decoder
-	read   func(*decoder, []byte) (int, error)
+	read   func([]byte) (int, error)
 	err    error
 	peeked [peekSize]byte
 }
 
-var decoders = sync.Pool{New: func() any { return &decoder{packed: bufio.NewReaderSize(nil, 32<<10)} }}
+var decoders = sync.Pool{New: func() any { return newDecoder() }}
 
-func (d *decoder) reset(r io.Reader, limit int64) (err error) {
-	d.source, d.err = source{r: r, room: limit}, nil
+func newDecoder() *decoder { return &decoder{packed: bufio.NewReaderSize(nil, 32<<10)} }
+
+func (d *decoder) reset(r io.Reader, limit int64) error {
+	d.source = source{r: r, room: limit}
+	d.err = nil
 	d.packed.Reset(&d.source)
-	switch head, _ := d.packed.Peek(4); {
+	switch head, _ := d.packed.Peek(MagicSize); {
 	case IsGzip(head):
-		d.read, err = (*decoder).readGzip, d.startMember()
+		d.read = d.readGzip
+		return d.explain(d.startMember())
 	case IsZstd(head):
 		if d.zstd == nil {
-			if d.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(MaxWindow)); err != nil {
-				return err
-			}
+			d.zstd = NewZstdDecoder()
 		}
-		d.read, err = (*decoder).readZstd, d.zstd.Reset(d.packed)
-	default:
-		d.read = func(d *decoder, p []byte) (int, error) { return d.packed.Read(p) }
+		d.read = d.readZstd
+		return d.explain(d.zstd.Reset(d.packed))
 	}
-	return d.explain(err)
+	d.read = d.packed.Read
+	return nil
 }
 
 func (d *decoder) release() {
@@ -171,7 +166,7 @@ func (d *decoder) release() {
 
 func (d *decoder) Read(p []byte) (n int, _ error) {
 	for n == 0 && d.err == nil && len(p) > 0 {
-		n, d.err = d.read(d, p)
+		n, d.err = d.read(p)
 		d.err = d.explain(d.err)
 	}
 	return n, d.err
@@ -190,7 +185,7 @@ func (d *decoder) startMember() error {
 func (d *decoder) readGzip(p []byte) (int, error) {
 	n, err := d.gzip.Read(p)
 	if errors.Is(err, io.EOF) {
-		if head, _ := d.packed.Peek(3); IsGzip(head) {
+		if head, _ := d.packed.Peek(MagicSize); IsGzip(head) {
 			err = d.startMember()
 		}
 	}
@@ -205,6 +200,7 @@ func (d *decoder) readZstd(p []byte) (int, error) {
 	return n, err
 }
 
+// explain tells a failure of the source from damage to its data.
 func (d *decoder) explain(err error) error {
 	switch {
 	case err == nil:

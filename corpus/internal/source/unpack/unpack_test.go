@@ -48,7 +48,8 @@ func pack(format string, data []byte) []byte {
 func TestDecode(t *testing.T) {
 	text := sample()
 	for format, label := range map[string]string{"gzip": "X-Gzip", "zlib": "deflate", "deflate": "deflate", "br": "br", "zstd": "zstd"} {
-		packed, size := pack(format, text), int64(len(text))
+		packed := pack(format, text)
+		size := int64(len(text))
 		for name, c := range map[string]struct {
 			body  []byte
 			label string
@@ -64,7 +65,7 @@ func TestDecode(t *testing.T) {
 			"too large":  {packed, label, size - 1, ErrTooLarge},
 		} {
 			got, err := Decode(c.body, c.label, c.limit)
-			if !errors.Is(err, c.err) || err == nil && !bytes.Equal(got, text) {
+			if !errors.Is(err, c.err) || (err == nil && !bytes.Equal(got, text)) {
 				t.Errorf("%s, %s: got %d bytes and %v, want %v", format, name, len(got), err, c.err)
 			}
 		}

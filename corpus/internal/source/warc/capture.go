@@ -15,15 +15,15 @@ import (
 	"textmill/corpus/internal/source/unpack"
 )
 
-// capture makes a page of the block that comes next, of which left() bytes are unread.
-func (r *reader) capture(fields http.Header, left func() int64) *Capture {
+// capture makes a page of a record's block, which r.block buffers. It returns nil for a record that holds none.
+func (r *reader) capture(fields http.Header, block *io.LimitedReader) *Capture {
 	capture := &Capture{Raw: describe(fields), Header: http.Header{}}
 	scheme, _, _ := strings.Cut(strings.ToLower(capture.Raw.URL), ":")
 	onWeb := scheme == "http" || scheme == "https"
 	status := http.StatusOK
 	switch kind := strings.ToLower(fields.Get("Warc-Type")); {
 	case kind == "response" && onWeb:
-		if start, _ := r.block.Peek(5); strings.EqualFold(string(start), "HTTP/") { // HTTP/0.9 had no header.
+		if start, _ := r.block.Peek(len("HTTP/")); strings.EqualFold(string(start), "HTTP/") { // HTTP/0.9 had no header.
 			status, capture.Header = r.response()
 		}
 		capture.Raw.ContentType = capture.Header.Get("Content-Type")
@@ -47,7 +47,8 @@ func (r *reader) capture(fields http.Header, left func() int64) *Capture {
 		capture.reject(doc.Rejectf(doc.Truncated, "the record holds only a part of the page"))
 	default:
 		var err error
-		if capture.Raw.Body, err = r.body(capture.Header, left()); errors.Is(err, unpack.ErrTooLarge) {
+		capture.Raw.Body, err = r.body(capture.Header, block.N+int64(r.block.Buffered()))
+		if errors.Is(err, unpack.ErrTooLarge) {
 			capture.reject(doc.RejectSize(r.maxSize))
 		} else if err != nil {
 			capture.reject(doc.Rejectf(doc.Truncated, "the captured body is incomplete: %v", err))
@@ -61,6 +62,7 @@ func (c *Capture) reject(reject *doc.Reject) {
 	c.Reject = reject
 }
 
+// describe returns the source, URL and date that a record's header gives.
 func describe(fields http.Header) doc.Raw {
 	uri := fields.Get("Warc-Target-Uri")
 	if inner, ok := strings.CutPrefix(uri, "<"); ok { // As wget writes it, after the grammar of WARC 1.0.
@@ -82,12 +84,14 @@ func (r *reader) response() (int, http.Header) {
 	for {
 		first, header, err := readHeader(r.block)
 		words := strings.Fields(first)
-		if len(words) < 2 || err != nil && !errors.Is(err, io.EOF) {
+		if len(words) < 2 || (err != nil && !errors.Is(err, io.EOF)) {
 			return 0, header
 		}
-		if status, _ := strconv.Atoi(words[1]); status < 100 || status > 999 {
+		status, _ := strconv.Atoi(words[1])
+		if status < http.StatusContinue || status > 999 {
 			return 0, header
-		} else if status >= http.StatusOK {
+		}
+		if status >= http.StatusOK {
 			return status, header
 		}
 	}
@@ -97,17 +101,15 @@ func (r *reader) response() (int, http.Header) {
 // original headers, so each coding is undone only if the bytes bear it out.
 func (r *reader) body(header http.Header, size int64) ([]byte, error) {
 	transfer := strings.ToLower(header.Get("Transfer-Encoding"))
-	chunked, codings := strings.Contains(transfer, "chunked"), strings.Join(header.Values("Content-Encoding"), ",")
-	if size > r.maxSize && (!chunked || size/2 > r.maxSize) {
+	chunked := strings.Contains(transfer, "chunked")
+	codings := strings.Join(header.Values("Content-Encoding"), ",")
+	if size > r.maxSize && (!chunked || size/2 > r.maxSize) { // The lengths of chunks take room too.
 		return nil, unpack.ErrTooLarge
 	}
-	body := make([]byte, min(size, 16<<20)) // A damaged length must not be believed too far.
-	_, err := io.ReadFull(r.block, body)
-	if err == nil && int64(len(body)) < size {
-		rest := bytes.NewBuffer(body)
-		_, err = rest.ReadFrom(r.block)
-		body = rest.Bytes()
-	}
+	const maxTrustedSize = 16 << 20 // The length may be damaged.
+	buffer := bytes.NewBuffer(make([]byte, 0, min(size, maxTrustedSize)+bytes.MinRead))
+	_, err := buffer.ReadFrom(r.block)
+	body := buffer.Bytes()
 	if err == nil && chunked {
 		body, err = dechunk(body)
 	}
@@ -120,7 +122,8 @@ func (r *reader) body(header http.Header, size int64) ([]byte, error) {
 	return unpack.Decode(body, codings+","+transfer, r.maxSize)
 }
 
-// dechunk joins chunks in place (RFC 9112 §7.1). A body that does not start with one comes back as it is.
+// dechunk joins chunks in place (RFC 9112 §7.1). Unlike net/http it takes any line ending,
+// and a body that does not start with a chunk comes back as it is.
 func dechunk(body []byte) ([]byte, error) {
 	joined := body[:0]
 	for rest := body; ; {
@@ -135,7 +138,8 @@ func dechunk(body []byte) ([]byte, error) {
 		case size == 0:
 			return joined, nil
 		}
-		joined, rest = append(joined, data[:size]...), bytes.TrimLeft(data[size:], "\r\n")
+		joined = append(joined, data[:size]...)
+		rest = bytes.TrimLeft(data[size:], "\r\n")
 	}
 }
 

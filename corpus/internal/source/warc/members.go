@@ -2,7 +2,6 @@ package warc
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"io"
 
@@ -30,15 +29,15 @@ func (c *gzipCodec) open(packed *bufio.Reader) (io.Reader, error) {
 	return &c.reader, err
 }
 
-// members unpacks a series of members. Two errors interrupt it without ending it: errBoundary
-// after a member whose checksum holds and that no other continues, and errPacking for lost data.
+// members unpacks a series of gzip members or zstd frames. Two errors interrupt it without
+// ending it: errBoundary before a member that starts a record, and errPacking where data is lost.
 type members struct {
-	packed  *tape
+	packed  *recorder
 	codec   codec
 	current io.Reader // nil between members
 	start   int64     // of current, in packed
 	head    []byte    // its first bytes, not yet passed on
-	pending []error
+	pending []error   // to be returned before any more data
 }
 
 func (m *members) Read(p []byte) (int, error) {
@@ -70,37 +69,32 @@ func (m *members) Read(p []byte) (int, error) {
 	}
 }
 
+// openNext opens a member and reads enough to see if a record starts there. It reports false at the end.
 func (m *members) openNext() bool {
-	m.packed.skipAny("\x00\r\n")
+	m.packed.skipPadding()
 	if _, err := m.packed.Peek(1); err != nil {
 		return false
 	}
 	m.start = m.packed.offset()
-	head, size := make([]byte, len(signature)), 0
 	member, err := m.codec.open(m.packed.Reader)
-	opened := err == nil
-	for err == nil && size < len(head) {
-		var n int
-		n, err = member.Read(head[size:])
-		size += n
+	if err == nil {
+		m.head, err = io.ReadAll(io.LimitReader(member, int64(len(signature))))
 	}
-	if !opened || err != nil && !errors.Is(err, io.EOF) {
+	if err != nil || string(m.head) == signature {
 		m.pending = append(m.pending, errBoundary)
+	}
+	m.current = member
+	if err != nil {
+		m.head = nil
 		m.giveUp()
-		return true
-	}
-	if m.head = head[:size]; err == nil {
-		m.current = member
-	}
-	if bytes.Equal(m.head, []byte(signature)) {
-		m.pending = append(m.pending, errBoundary)
 	}
 	return true
 }
 
 // giveUp leaves a damaged member for the next thing that looks like one.
 func (m *members) giveUp() {
-	m.current, m.pending = nil, append(m.pending, errPacking)
+	m.current = nil
+	m.pending = append(m.pending, errPacking)
 	if m.packed.offset() == m.start {
 		_, _ = m.packed.Discard(1)
 	}

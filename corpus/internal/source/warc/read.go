@@ -1,5 +1,5 @@
-// Package warc reads and writes web archives (ISO 28500). The reader is our
-// own because it must carry on after damage, and gowarc takes nearly twice the time.
+// Package warc reads and writes web archives (ISO 28500). gowarc writes the records. The reader
+// is our own because it must carry on after damage, and gowarc takes nearly twice the time.
 package warc
 
 import (
@@ -20,6 +20,7 @@ import (
 const (
 	signature = "WARC/"
 	maxHeader = 256 << 10
+	maxFolded = 4 << 10 // a field stops growing by continuation lines at this size
 )
 
 var (
@@ -50,19 +51,14 @@ func startsRecord(data []byte) bool {
 // decoded. A damaged record is a reject; an error means that r failed, and is the last thing yielded.
 func Read(r io.Reader, maxSize int64) iter.Seq2[Capture, error] {
 	return func(yield func(Capture, error) bool) {
-		file := newTape(r)
-		reader := reader{plain: file, maxSize: maxSize, block: bufio.NewReader(nil)}
-		switch head, _ := file.Peek(4); {
-		case unpack.IsGzip(head):
-			reader.plain = newTape(&members{packed: file, codec: &gzipCodec{}})
-		case unpack.IsZstd(head):
-			reader.plain = newTape(&members{packed: file, codec: &zstdCodec{}})
-		}
+		file := newRecorder(r)
+		reader := reader{plain: unpacked(file), maxSize: maxSize, block: bufio.NewReader(nil)}
 		for {
 			capture, more := reader.next()
 			// Where the file failed, what looks cut may be whole on the next try.
-			if err := file.log.err; err != nil && !errors.Is(err, io.EOF) && (!more || reader.lost) {
-				yield(Capture{}, err)
+			failed := file.history.err != nil && !errors.Is(file.history.err, io.EOF)
+			if failed && (!more || reader.lost) {
+				yield(Capture{}, file.history.err)
 				return
 			}
 			if !more || !yield(capture, nil) {
@@ -72,37 +68,50 @@ func Read(r io.Reader, maxSize int64) iter.Seq2[Capture, error] {
 	}
 }
 
+func unpacked(file *recorder) *recorder {
+	switch head, _ := file.Peek(unpack.MagicSize); {
+	case unpack.IsGzip(head):
+		return newRecorder(&members{packed: file, codec: &gzipCodec{}})
+	case unpack.IsZstd(head):
+		return newRecorder(&members{packed: file, codec: &zstdCodec{unpack.NewZstdDecoder()}})
+	}
+	return file
+}
+
 type reader struct {
-	plain   *tape
-	block   *bufio.Reader
+	plain   *recorder
+	block   *bufio.Reader // of the current record
 	maxSize int64
 	count   int    // of records so far
 	lost    bool   // since damage that was reported, no sound record has begun
 	lostID  string // of the damaged record, whose header garbled data may repeat
 }
 
+// next returns the next capture, and false at the end. A stretch of damage is one reject.
 func (r *reader) next() (Capture, bool) {
 	for {
-		r.plain.skipAny("\r\n\x00")
-		head, err := r.plain.Peek(len(signature) + 2)
+		r.plain.skipPadding()
+		head, err := r.plain.Peek(len(signature + "1."))
 		var fields http.Header
+		var capture *Capture
 		switch {
 		case startsRecord(head):
-			var capture *Capture
-			if fields, capture, err = r.record(); capture != nil {
-				return *capture, true
-			}
+			fields, capture, err = r.record()
 		case len(head) > 0:
 			_, _ = r.plain.Discard(1)
 			r.plain.skipTo(signature)
 			err = errNoRecord
 		case errors.Is(err, errBoundary):
 			r.plain.resume()
-			r.lost, err = false, nil
+			r.lost = false
+			continue
 		case errors.Is(err, errPacking):
 			r.plain.resume()
 		default:
 			return Capture{}, false
+		}
+		if capture != nil {
+			return *capture, true
 		}
 		if err != nil && !r.lost {
 			return r.damaged(fields, err), true
@@ -115,37 +124,38 @@ func (r *reader) record() (http.Header, *Capture, error) {
 	start := r.plain.offset()
 	_, fields, err := readHeader(r.plain.Reader)
 	length, lengthErr := strconv.ParseUint(fields.Get("Content-Length"), 10, 63)
-	if err != nil || lengthErr != nil || len(fields["Warc-Type"]) != 1 || r.lost && fields.Get("Warc-Record-Id") == r.lostID {
+	repeatsLost := r.lost && fields.Get("Warc-Record-Id") == r.lostID
+	if err != nil || lengthErr != nil || len(fields["Warc-Type"]) != 1 || repeatsLost {
 		r.plain.rewind(start + 1)
 		return fields, nil, errHeader
 	}
-	r.lost, start = false, r.plain.offset()
+	r.lost = false
+	blockStart := r.plain.offset()
 	block := &io.LimitedReader{R: r.plain, N: int64(length)}
 	r.block.Reset(block)
-	capture := r.capture(fields, func() int64 { return block.N + int64(r.block.Buffered()) })
-	if _, err = io.Copy(io.Discard, block); err == nil && block.N > 0 {
-		err = errLength
-	}
-	if err == nil {
-		err = r.checkEnd()
-	}
-	if err != nil {
-		if errors.Is(err, errBoundary) {
-			err = errLength
-		}
-		if r.plain.rewind(start); r.plain.offset() > start {
-			err = fmt.Errorf("%w, and any records in the %d bytes after its header are lost with it", err, r.plain.offset()-start)
+	capture := r.capture(fields, block)
+	if err := r.finishBlock(block); err != nil {
+		r.plain.rewind(blockStart)
+		if passed := r.plain.offset() - blockStart; passed > 0 {
+			err = fmt.Errorf("%w, and any records in the %d bytes after its header are lost with it", err, passed)
 		}
 		return fields, nil, err
 	}
-	if r.count++; capture != nil {
+	r.count++
+	if capture != nil {
 		capture.ID = strconv.Itoa(r.count) + fields.Get("Warc-Record-Id")
 	}
 	return fields, capture, nil
 }
 
-// checkEnd looks at what follows a block, which also makes a member's checksum count.
-func (r *reader) checkEnd() error {
+// finishBlock reads the rest of a block and looks at what follows, which also makes a member's checksum count.
+func (r *reader) finishBlock(block *io.LimitedReader) error {
+	if _, err := io.Copy(io.Discard, block); err != nil && !errors.Is(err, errBoundary) {
+		return err
+	}
+	if block.N > 0 {
+		return errLength
+	}
 	const ending = "\r\n\r\n"
 	ahead, err := r.plain.Peek(len(ending + signature))
 	rest := bytes.TrimLeft(ahead, "\r\n")
@@ -160,7 +170,8 @@ func (r *reader) checkEnd() error {
 
 func (r *reader) damaged(fields http.Header, cause error) Capture {
 	r.count++
-	r.lost, r.lostID = true, fields.Get("Warc-Record-Id")
+	r.lost = true
+	r.lostID = fields.Get("Warc-Record-Id")
 	capture := Capture{ID: fmt.Sprintf("%d damaged", r.count), Raw: describe(fields)}
 	capture.reject(doc.Rejectf(doc.BadInput, "record %d of the archive is damaged: %v", r.count, cause))
 	return capture
@@ -171,30 +182,24 @@ func (r *reader) damaged(fields http.Header, cause error) Capture {
 func readHeader(r *bufio.Reader) (first string, fields http.Header, err error) {
 	fields = make(http.Header, 16)
 	var values []string // of the last field
-	for size := 0; ; {
-		var line []byte
-		for more := true; more; {
-			part, err := r.ReadSlice('\n')
-			if more = errors.Is(err, bufio.ErrBufferFull); err != nil && !more {
-				return first, fields, err
-			}
-			if size += len(part); size > maxHeader {
-				return first, fields, errHeader
-			}
-			line = append(line, part...)
+	for room := maxHeader; ; {
+		line, err := readLine(r, room)
+		if err != nil {
+			return first, fields, err
 		}
-		text := strings.TrimRight(string(line), "\r\n")
+		room -= len(line)
+		text := strings.TrimRight(line, "\r\n")
 		name, value, isField := strings.Cut(text, ":")
-		switch version := strings.LastIndex(text, signature+"1."); {
-		case version >= 0 && version == len(text)-len("WARC/1.0") && (first != "" || version > 0) && !strings.HasSuffix(text[:version], "/"):
-			return first, fields, errHeader // It was cut off, and another record follows.
+		switch {
+		case runsIntoRecord(text, first == ""):
+			return first, fields, errHeader
 		case first == "":
 			first = text
 		case text == "":
 			return first, fields, nil
-		case text[0] == ' ' || text[0] == '\t':
-			if n := len(values); n > 0 && len(values[n-1]) < 4<<10 {
-				values[n-1] = strings.TrimSpace(values[n-1] + " " + strings.TrimSpace(text))
+		case text[0] == ' ' || text[0] == '\t': // It continues the last field.
+			if last := len(values) - 1; last >= 0 && len(values[last]) < maxFolded {
+				values[last] = strings.TrimSpace(values[last] + " " + strings.TrimSpace(text))
 			}
 		case isField:
 			name = http.CanonicalHeaderKey(strings.TrimSpace(name))
@@ -202,4 +207,26 @@ func readHeader(r *bufio.Reader) (first string, fields http.Header, err error) {
 			values = fields[name]
 		}
 	}
+}
+
+// readLine reads a line of at most limit bytes, with its ending.
+func readLine(r *bufio.Reader, limit int) (line string, _ error) {
+	for {
+		part, err := r.ReadSlice('\n')
+		line += string(part)
+		if len(line) > limit {
+			return "", errHeader
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, err
+		}
+	}
+}
+
+// runsIntoRecord reports whether a header was cut off at this line, and another record's first line follows.
+func runsIntoRecord(line string, isFirst bool) bool {
+	before, found := strings.CutSuffix(line[:max(len(line)-1, 0)], signature+"1.") // with any minor version
+	isOwnStart := isFirst && before == ""
+	endsURL := strings.HasSuffix(before, "/")
+	return found && !isOwnStart && !endsURL
 }

@@ -13,12 +13,12 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 )
 
 func record(kind, uri, block string, fields ...string) string {
-	return fmt.Sprintf("WARC/1.0\r\nWARC-Type: %s\r\nWARC-Record-ID: <urn:x:%s>\r\nWARC-Date: 2023-05-06T09:00:00+02:00\r\nWARC-Target-URI: %[2]s\r\n%sContent-Length: %d\r\n\r\n%s\r\n\r\n",
+	return fmt.Sprintf("WARC/1.0\r\nWARC-Type: %s\r\nWARC-Record-ID: <urn:x:%s>\r\nWARC-Date: 2023-05-06T09:00:00+02:00\r\n"+
+		"WARC-Target-URI: %[2]s\r\n%sContent-Length: %d\r\n\r\n%s\r\n\r\n",
 		kind, uri, strings.Join(append(fields, ""), "\r\n"), len(block), block)
 }
 
@@ -26,27 +26,10 @@ func response(header, body string, fields ...string) string {
 	return record("response", "http://a.test/", "HTTP/1.1 200 OK\r\n"+header+"\r\n\r\n"+body, fields...)
 }
 
-func pack(packing Packing, text string) []byte {
-	switch packing {
-	case Gzip:
-		var out bytes.Buffer
-		w := gzipWriters.Get().(*gzip.Writer)
-		defer gzipWriters.Put(w)
-		w.Reset(&out)
-		_, _ = w.Write([]byte(text))
-		_ = w.Close()
-		return out.Bytes()
-	case Zstd:
-		w := zstdWriters.Get().(*zstd.Encoder)
-		defer zstdWriters.Put(w)
-		return w.EncodeAll([]byte(text), nil)
-	default:
-		return []byte(text)
-	}
-}
+func pack(packing Packing, text string) []byte { return packing.appendPacked(nil, []byte(text)) }
 
-// ledger returns n different pages, and a record for each.
-func ledger(n int) (bodies, records []string) {
+// samplePages returns n different pages, and a record for each.
+func samplePages(n int) (bodies, records []string) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for i := range n {
 		var body strings.Builder
@@ -67,7 +50,8 @@ func outcomes(t *testing.T, archive []byte, maxSize int64) (got []string) {
 		if err != nil || ids[capture.ID] {
 			t.Fatalf("capture %q: a repeated ID, or %v", capture.ID, err)
 		}
-		if ids[capture.ID] = true; capture.Reject != nil {
+		ids[capture.ID] = true
+		if capture.Reject != nil {
 			got = append(got, capture.Reject.Reason)
 		} else {
 			got = append(got, string(capture.Raw.Body))
@@ -118,8 +102,9 @@ func TestRecords(t *testing.T) {
 }
 
 func TestLayouts(t *testing.T) {
-	bodies, records := ledger(60)
-	whole, layouts := strings.Join(records, ""), map[string][]byte{}
+	bodies, records := samplePages(60)
+	whole := strings.Join(records, "")
+	layouts := map[string][]byte{}
 	for _, packing := range []Packing{Plain, Gzip, Zstd} {
 		var each, blocks []byte
 		for _, text := range records {
@@ -132,7 +117,9 @@ func TestLayouts(t *testing.T) {
 		layouts[fmt.Sprint("in blocks ", packing)] = blocks
 		layouts[fmt.Sprint("whole ", packing)] = pack(packing, whole)
 	}
-	dictionary, err := zstd.BuildDict(zstd.BuildDictOptions{ID: 40000, History: []byte(records[0]), Contents: [][]byte{[]byte(whole[:100_000])}, Offsets: [3]int{1, 4, 8}})
+	dictionary, err := zstd.BuildDict(zstd.BuildDictOptions{
+		ID: 40000, History: []byte(records[0]), Contents: [][]byte{[]byte(whole[:100_000])}, Offsets: [3]int{1, 4, 8},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -156,10 +143,11 @@ func TestLayouts(t *testing.T) {
 }
 
 func TestDamageCostsOneRecord(t *testing.T) {
-	bodies, records := ledger(5)
+	bodies, records := samplePages(5)
 	random := rand.New(rand.NewPCG(5, 6))
 	for round := range 900 {
-		packing, victim := Packing(round%3), 1+random.IntN(4)
+		packing := Packing(round % 3)
+		victim := 1 + random.IntN(4)
 		var archive []byte
 		for i, text := range records {
 			member := pack(packing, text)
@@ -187,7 +175,7 @@ func TestDamageCostsOneRecord(t *testing.T) {
 }
 
 func TestALossBeyondRewindingIsReported(t *testing.T) {
-	_, records := ledger(1)
+	_, records := samplePages(1)
 	archive := strings.Replace(records[0], "Content-Length: ", "Content-Length: 99999", 1) + strings.Repeat(records[0], 1000)
 	var details []string
 	for capture := range Read(strings.NewReader(archive), 1<<20) {
@@ -201,13 +189,14 @@ func TestALossBeyondRewindingIsReported(t *testing.T) {
 }
 
 func TestAFailingReaderIsNoDamage(t *testing.T) {
-	_, records := ledger(2)
+	_, records := samplePages(2)
 	broken := errors.New("connection reset")
 	for _, packing := range []Packing{Plain, Gzip, Zstd} {
 		archive := append(pack(packing, records[0]), pack(packing, records[1])[:300]...)
 		var got []error
 		for capture, err := range Read(io.MultiReader(bytes.NewReader(archive), iotest.ErrReader(broken)), 1<<20) {
-			if got = append(got, err); capture.Reject != nil {
+			got = append(got, err)
+			if capture.Reject != nil {
 				t.Errorf("packing %d: %v", packing, capture.Reject)
 			}
 		}
@@ -219,7 +208,7 @@ func TestAFailingReaderIsNoDamage(t *testing.T) {
 
 func TestRewindingIsBounded(t *testing.T) {
 	archive := strings.Repeat("WARC/1.0\r\nWARC-Type: metadata\r\nContent-Length: 500003\r\n\r\nx", 20_000)
-	plain := newTape(strings.NewReader(archive))
+	plain := newRecorder(strings.NewReader(archive))
 	for plain.offset() < int64(len(archive)) {
 		start := plain.offset()
 		_, _ = plain.Discard(500_000)
@@ -239,17 +228,19 @@ func FuzzRead(f *testing.F) {
 
 // BenchmarkRead shows that the heap does not grow with the archive.
 func BenchmarkRead(b *testing.B) {
-	bodies, _ := ledger(35)
+	bodies, _ := samplePages(35)
 	text := response("Content-Type: text/html", strings.Join(bodies, ""))
 	member := pack(Gzip, text)
 	for _, megabytes := range []int{100, 1000} {
 		b.Run(fmt.Sprint(megabytes, "MB"), func(b *testing.B) {
-			count, peak := megabytes*1e6/len(member), uint64(0)
+			count := megabytes * 1e6 / len(member)
+			var peak uint64
 			b.SetBytes(int64(count * len(text)))
 			for b.Loop() {
 				seen := 0
 				for range Read(&repeater{data: member, left: count * len(member)}, 1<<20) {
-					if seen++; seen%2000 == 0 {
+					seen++
+					if seen%2000 == 0 {
 						var stats runtime.MemStats
 						runtime.GC()
 						runtime.ReadMemStats(&stats)
@@ -273,13 +264,17 @@ func (r *repeater) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	n := copy(p, r.data[r.at:])
-	r.at, r.left = (r.at+n)%len(r.data), r.left-n
+	r.at = (r.at + n) % len(r.data)
+	r.left -= n
 	return n, nil
 }
 
 func TestDatesOfAnyGranularity(t *testing.T) {
 	for date, want := range map[string]string{
-		"2016-01-11T23:24:25.412030Z": "2016-01-11T23:24:25.41203Z", "2016-01-11T23:24Z": "2016-01-11T23:24:00Z", "2016-01": "2016-01-01T00:00:00Z", "soon": "",
+		"2016-01-11T23:24:25.412030Z": "2016-01-11T23:24:25.41203Z",
+		"2016-01-11T23:24Z":           "2016-01-11T23:24:00Z",
+		"2016-01":                     "2016-01-01T00:00:00Z",
+		"soon":                        "",
 	} {
 		if got := describe(map[string][]string{"Warc-Date": {date}}).Fetched; got != want {
 			t.Errorf("%s gave %q", date, got)

@@ -2,10 +2,8 @@ package warc
 
 import (
 	"bytes"
-	"crypto/rand"
-	"crypto/sha1"
-	"encoding/base32"
 	"fmt"
+	"math"
 	"net/http"
 	"path/filepath"
 	"slices"
@@ -14,8 +12,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"github.com/nlnwa/gowarc/v3"
 
 	"textmill/corpus/internal/doc/weburl"
 )
@@ -56,56 +56,97 @@ type Exchange struct {
 
 // AppendInfo appends the warcinfo record that opens an archive.
 func AppendInfo(dst []byte, software string, packing Packing) []byte {
-	block := "software: " + oneLine(software) + "\r\nformat: WARC File Format 1.1\r\n"
-	return appendRecord(dst, packing, []byte(block), nil,
-		"WARC-Type: warcinfo", "WARC-Record-ID: "+newID(), dateField(time.Now()), "Content-Type: application/warc-fields")
+	info, _ := newRecord(gowarc.Warcinfo, gowarc.ApplicationWarcFields, time.Now())
+	fmt.Fprintf(info, "software: %s\r\nformat: WARC File Format 1.1\r\n", oneLine(software))
+	return appendRecord(dst, info, packing)
 }
 
 // AppendExchange appends a request record and a response record, without credentials.
 func AppendExchange(dst []byte, e Exchange, packing Packing) []byte {
-	scheme, _, host, target := weburl.Split(e.URL)
 	sent, received := withoutCredentials(e.RequestHeader, e.Header)
 	received.Del("Transfer-Encoding")
 	received.Set("Content-Length", strconv.Itoa(len(e.Body)))
-	id, uri := newID(), "WARC-Target-URI: "+scheme+host+target
 
-	dst = appendRecord(dst, packing, message("GET "+target+" HTTP/1.1\r\nHost: "+host, sent), nil,
-		"WARC-Type: request", "WARC-Record-ID: "+newID(), dateField(e.Time), uri,
-		"WARC-Concurrent-To: "+id, "Content-Type: application/http; msgtype=request")
-
-	fields := []string{"WARC-Type: response", "WARC-Record-ID: " + id, dateField(e.Time), uri,
-		"WARC-Payload-Digest: " + digest(e.Body), "Content-Type: application/http; msgtype=response"}
+	response, id := newRecord(gowarc.Response, "application/http; msgtype=response", e.Time)
+	response.AddWarcHeader(gowarc.WarcTargetURI, withoutUserinfo(e.URL))
 	if e.Source != "" && e.Source != e.URL {
-		scheme, _, host, target := weburl.Split(e.Source)
-		fields = append(fields, sourceField+": "+oneLine(scheme+host+target))
+		response.AddWarcHeader(sourceField, withoutUserinfo(e.Source))
 	}
-	status := fmt.Sprintf("HTTP/1.1 %d %s", e.Status, http.StatusText(e.Status))
-	return appendRecord(dst, packing, message(status, received), e.Body, fields...)
+	fmt.Fprintf(response, "HTTP/1.1 %d %s\r\n%s\r\n", e.Status, http.StatusText(e.Status), headerText(received))
+	_, _ = response.Write(e.Body)
+
+	request, _ := newRecord(gowarc.Request, "application/http; msgtype=request", e.Time)
+	request.AddWarcHeader(gowarc.WarcTargetURI, withoutUserinfo(e.URL))
+	request.AddWarcHeader(gowarc.WarcConcurrentTo, id)
+	_, _, host, target := weburl.Split(e.URL)
+	fmt.Fprintf(request, "GET %s HTTP/1.1\r\nHost: %s\r\n%s\r\n", target, host, headerText(sent))
+
+	dst = appendRecord(dst, request, packing)
+	return appendRecord(dst, response, packing)
 }
 
 // withoutCredentials copies two headers. Any field that the user added may be
 // a secret, and so may the server's echo of it.
 func withoutCredentials(request, response http.Header) (sent, received http.Header) {
-	sent, received = http.Header{}, http.Header{}
-	for name, values := range request {
-		if slices.Contains([]string{"Accept", "Accept-Encoding", "Accept-Language", "User-Agent"}, name) {
-			sent[name] = values
-		}
+	sent = http.Header{}
+	for _, name := range []string{"Accept", "Accept-Encoding", "Accept-Language", "User-Agent"} {
+		sent[name] = request[name]
 	}
+	received = http.Header{}
 	for name, values := range response {
-		lower := strings.ToLower(name)
-		secret := slices.ContainsFunc([]string{"cookie", "auth", "token", "api-key", "session"}, func(word string) bool { return strings.Contains(lower, word) })
-		if echo := request[name] != nil && !strings.HasPrefix(lower, "content-"); !secret && !echo {
+		inName := func(word string) bool { return strings.Contains(strings.ToLower(name), word) }
+		isSecret := slices.ContainsFunc([]string{"cookie", "auth", "token", "api-key", "session"}, inName)
+		isEcho := request[name] != nil && !strings.HasPrefix(strings.ToLower(name), "content-")
+		if !isSecret && !isEcho {
 			received[name] = values
 		}
 	}
 	return sent, received
 }
 
-func message(first string, header http.Header) []byte {
-	out := bytes.NewBufferString(first + "\r\n")
-	_ = header.Write(out)
-	return append(out.Bytes(), "\r\n"...)
+func withoutUserinfo(url string) string {
+	scheme, _, host, target := weburl.Split(url)
+	return oneLine(scheme + host + target)
+}
+
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r < ' ' }), "")
+}
+
+func headerText(header http.Header) string {
+	var text strings.Builder
+	_ = header.Write(&text)
+	return text.String()
+}
+
+// uuidLock guards a setting of the uuid package, which gowarc writes for each new record.
+var uuidLock sync.Mutex
+
+// newRecord starts a record in memory. Its digests are SHA-1, which is what other archive tools compare.
+func newRecord(kind gowarc.RecordType, contentType string, date time.Time) (record gowarc.WarcRecordBuilder, id string) {
+	uuidLock.Lock()
+	defer uuidLock.Unlock()
+	record = gowarc.NewRecordBuilder(kind,
+		gowarc.WithAddMissingDigest(true), gowarc.WithDefaultDigestAlgorithm("sha1"), gowarc.WithBufferMaxMemBytes(math.MaxInt64))
+	id = "<" + uuid.New().URN() + ">"
+	record.AddWarcHeader(gowarc.WarcRecordID, id)
+	record.AddWarcHeaderTime(gowarc.WarcDate, date.Truncate(time.Second))
+	record.AddWarcHeader(gowarc.ContentType, contentType)
+	return record, id
+}
+
+func appendRecord(dst []byte, builder gowarc.WarcRecordBuilder, packing Packing) []byte {
+	const usualHeaderSize = 1 << 10
+	plain := bytes.NewBuffer(make([]byte, 0, builder.Size()+usualHeaderSize))
+	record, _, err := builder.Build()
+	if err == nil {
+		defer record.Close()
+		_, _, err = gowarc.NewMarshaler().Marshal(plain, record, 0)
+	}
+	if err != nil {
+		panic(err) // Only a disk fails, or validation that is strict, and there is neither.
+	}
+	return packing.appendPacked(dst, plain.Bytes())
 }
 
 var (
@@ -116,15 +157,12 @@ var (
 	}}
 )
 
-// appendRecord appends a record whose block is head and body.
-func appendRecord(dst []byte, packing Packing, head, body []byte, fields ...string) []byte {
-	header := fmt.Appendf(nil, "WARC/1.1\r\n%s\r\nWARC-Block-Digest: %s\r\nContent-Length: %d\r\n\r\n",
-		strings.Join(fields, "\r\n"), digest(head, body), len(head)+len(body))
-	record := slices.Concat(header, head, body, []byte("\r\n\r\n"))
-	switch packing {
+func (p Packing) appendPacked(dst, record []byte) []byte {
+	switch p {
 	case Gzip:
-		writer, out := gzipWriters.Get().(*gzip.Writer), bytes.NewBuffer(dst)
+		writer := gzipWriters.Get().(*gzip.Writer)
 		defer gzipWriters.Put(writer)
+		out := bytes.NewBuffer(dst)
 		writer.Reset(out)
 		_, _ = writer.Write(record) // A bytes.Buffer does not fail.
 		_ = writer.Close()
@@ -133,35 +171,6 @@ func appendRecord(dst []byte, packing Packing, head, body []byte, fields ...stri
 		writer := zstdWriters.Get().(*zstd.Encoder)
 		defer zstdWriters.Put(writer)
 		return writer.EncodeAll(record, dst)
-	default:
-		return append(dst, record...)
 	}
-}
-
-// digest uses SHA-1 in base 32, which is what other archive tools compare.
-func digest(parts ...[]byte) string {
-	hash := sha1.New()
-	for _, part := range parts {
-		hash.Write(part)
-	}
-	return "sha1:" + base32.StdEncoding.EncodeToString(hash.Sum(nil))
-}
-
-// newID returns a random UUID (RFC 9562 §5.4).
-func newID() string {
-	var b [16]byte
-	_, _ = rand.Read(b[:])
-	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
-	return fmt.Sprintf("<urn:uuid:%x-%x-%x-%x-%x>", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
-}
-
-func dateField(t time.Time) string { return "WARC-Date: " + t.UTC().Format(time.RFC3339) }
-
-func oneLine(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r < ' ' {
-			return -1
-		}
-		return r
-	}, text)
+	return append(dst, record...)
 }

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -37,23 +38,43 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 	want := doc.Raw{Source: "https://a.test/old", URL: "https://a.test/new?q=1", ContentType: "text/html", Fetched: "2024-02-03T04:05:06Z"}
 	for _, name := range []string{"a.warc", "a.warc.gz", "a.WARC.ZST"} {
 		archive := saved(PackingOf(name))
-		if plain, _ := unpack.ReadAll(nil, bytes.NewReader(archive), 1<<20); bytes.Contains(plain, []byte("s3cret")) || bytes.Equal(plain, archive) != (name == "a.warc") {
+		plain, _ := unpack.ReadAll(nil, bytes.NewReader(archive), 1<<20)
+		if bytes.Contains(plain, []byte("s3cret")) || bytes.Equal(plain, archive) != (name == "a.warc") {
 			t.Errorf("%s holds a secret or is wrongly packed:\n%s", name, plain)
 		}
 		if got := outcomes(t, archive, 100); !slices.Equal(got, []string{"hello"}) {
 			t.Errorf("%s: %q", name, got)
 		}
 		for capture := range Read(bytes.NewReader(archive), 100) {
-			if raw := capture.Raw; raw.Source != want.Source || raw.URL != want.URL || raw.ContentType != want.ContentType || raw.Fetched != want.Fetched {
+			raw := capture.Raw
+			if raw.Source != want.Source || raw.URL != want.URL || raw.ContentType != want.ContentType || raw.Fetched != want.Fetched {
 				t.Errorf("%s: %+v", name, raw)
 			}
 		}
 	}
 }
 
+// A run saves pages side by side, and needs no temporary folder for large ones.
+func TestLargePagesAreSavedConcurrently(t *testing.T) {
+	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "missing"))
+	body := strings.Repeat("mill ", 1<<20)
+	archives := make([][]byte, 4)
+	var group sync.WaitGroup
+	for i := range archives {
+		group.Go(func() {
+			archives[i] = AppendExchange(nil, Exchange{URL: "http://a.test/", Status: http.StatusOK, Body: []byte(body)}, Plain)
+		})
+	}
+	group.Wait()
+	if got := outcomes(t, slices.Concat(archives...), 10<<20); !slices.Equal(got, slices.Repeat([]string{body}, len(archives))) {
+		t.Errorf("got %.20q", got)
+	}
+}
+
 func TestGowarcValidatesWhatIsWritten(t *testing.T) {
 	for _, packing := range []Packing{Plain, Gzip} {
-		in, records := bufio.NewReader(bytes.NewReader(saved(packing))), 0
+		in := bufio.NewReader(bytes.NewReader(saved(packing)))
+		records := 0
 		for unmarshaler := gowarc.NewUnmarshaler(gowarc.WithStrictValidation()); ; records++ {
 			record, _, faults, err := unmarshaler.Unmarshal(in)
 			if errors.Is(err, io.EOF) {
@@ -89,7 +110,8 @@ func TestAnArchiveByWget(t *testing.T) {
 	server := httptest.NewServer(pages)
 	defer server.Close()
 	name := filepath.Join(t.TempDir(), "site")
-	out, err := exec.Command("wget", "--no-config", "--no-proxy", "--warc-file", name, "-O", name, server.URL+"/chunked", server.URL+"/moved").CombinedOutput()
+	wget := exec.Command("wget", "--no-config", "--no-proxy", "--warc-file", name, "-O", name, server.URL+"/chunked", server.URL+"/moved")
+	out, err := wget.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}

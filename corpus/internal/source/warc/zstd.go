@@ -14,6 +14,9 @@ const (
 	// The warc.zst format keeps a dictionary in a skippable frame at the start.
 	dictionaryMagic = "\x5d\x2a\x4d\x18"
 	maxDictionary   = 16 << 20
+
+	blockHeaderSize = 3
+	checksumSize    = 4
 )
 
 type zstdCodec struct{ decoder *zstd.Decoder }
@@ -31,36 +34,29 @@ func (c *zstdCodec) open(packed *bufio.Reader) (io.Reader, error) {
 		_, _ = packed.Discard(header.HeaderSize)
 		content := io.LimitReader(packed, int64(header.SkippableSize))
 		if isDictionary {
-			dictionary, err := unpack.ReadAll(nil, content, maxDictionary)
-			if err != nil {
-				return nil, err
-			}
-			if c.decoder, err = newZstdDecoder(dictionary); err != nil {
+			if err := c.readDictionary(content); err != nil {
 				return nil, err
 			}
 		}
 		_, err := io.Copy(io.Discard, content)
 		return content, err
 	}
-	if c.decoder == nil {
-		var err error
-		if c.decoder, err = newZstdDecoder(); err != nil {
-			return nil, err
-		}
-	}
 	return c.decoder, c.decoder.Reset(&frame{packed: packed, left: header.HeaderSize, checksum: header.HasCheckSum})
 }
 
-// newZstdDecoder returns a decoder without goroutines, which needs no closing.
-func newZstdDecoder(dictionaries ...[]byte) (*zstd.Decoder, error) {
-	return zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(unpack.MaxWindow), zstd.WithDecoderDicts(dictionaries...))
+func (c *zstdCodec) readDictionary(content io.Reader) error {
+	dictionary, err := unpack.ReadAll(nil, content, maxDictionary)
+	if err != nil {
+		return err
+	}
+	return c.decoder.ResetWithOptions(nil, zstd.WithDecoderDicts(dictionary))
 }
 
 // A frame passes on the bytes of one zstd frame, by following its block headers (RFC 8878 §3.1.1.2).
 type frame struct {
 	packed   *bufio.Reader
-	left     int // up to the next block header
-	last     bool
+	left     int  // up to the next block header
+	last     bool // the current block ends the frame
 	checksum bool
 }
 
@@ -69,7 +65,7 @@ func (f *frame) Read(p []byte) (int, error) {
 		if f.last {
 			return 0, io.EOF
 		}
-		head, err := f.packed.Peek(3)
+		head, err := f.packed.Peek(blockHeaderSize)
 		if err != nil {
 			return 0, errPacking
 		}
@@ -78,13 +74,15 @@ func (f *frame) Read(p []byte) (int, error) {
 		if isRun := bits>>1&3 == 1; isRun {
 			size = 1
 		}
-		if f.last = bits&1 == 1; f.last && f.checksum {
-			size += 4
+		f.last = bits&1 == 1
+		if f.last && f.checksum {
+			size += checksumSize
 		}
 		f.left = len(head) + size
 	}
 	n, err := f.packed.Read(p[:min(len(p), f.left)])
-	if f.left -= n; err != nil {
+	f.left -= n
+	if err != nil {
 		return n, errPacking
 	}
 	return n, nil
