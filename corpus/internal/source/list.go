@@ -1,53 +1,67 @@
 package source
 
 import (
+	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
+	"strconv"
 	"strings"
 
-	"textmill/corpus/internal/charset"
 	"textmill/corpus/internal/doc"
-	"textmill/corpus/internal/doc/weburl"
+	"textmill/corpus/internal/source/feed"
 	"textmill/corpus/internal/source/unpack"
+	"textmill/internal/filetype"
 )
 
-const (
-	sampleLines = 200     // that decide a list's form
-	sampleSize  = 1 << 20 // or fewer, once they have this many bytes
-	maxSource   = 200     // bytes of a bad line that its reject repeats
+const maxSource = 200 // bytes of a bad line that its reject repeats
+
+var (
+	errTooLong     = errors.New("longer than 64 KiB")
+	errAmongWords  = errors.New("a URL stands among other words; give it a line or a column of its own")
+	errUndecodable = errors.New("some bytes are not in the encoding of the rest of the list; save it as UTF-8")
 )
 
 // A list is a text file that names URLs or archives.
 type list struct {
 	options  *Options
 	name     string
-	identity string // what keys know it by
+	identity string // stands for the list in the keys of its rejects
 	base     string // of relative archive paths
-	fetched  bool   // from the web, so it may not name what only the user's keys can reach
+	fetched  bool   // from the web, so it may not name what only the user's credentials can reach
 }
 
 // An entry is where a list should have a URL. If fault is set, text is the line that has none.
 type entry struct {
 	line  int
 	text  string
-	fault string
+	fault error
 }
 
-// open settles the list's form from its first lines.
-func (l *list) open(r io.Reader) (iter.Seq2[Input, error], error) {
-	plain, err := unpack.NewReader(r)
+// open checks the start of a list, and returns its inputs.
+func (l list) open(r io.Reader, format string) (inputSeq, error) {
+	if format == outline {
+		return l.openOutline(r)
+	}
+	unpacked, err := unpack.NewReader(r)
 	if err != nil {
 		return nil, fmt.Errorf("reading %s: %w", l.name, err)
 	}
-	text := &lines{r: charset.NewReader(plain, headSize)}
-	entries, err := l.entries(text)
+	raw := bufio.NewReaderSize(unpacked, headSize)
+	head, _ := peek(raw, l.streams) // An error comes again, after the lines before it.
+	found := filetype.SniffText(head)
+	text := &lines{r: bufio.NewReaderSize(found.NewReader(raw), headSize)}
+	start, _ := found.Decode(head)
+	entries, err := l.entries(text, start)
 	if err != nil {
 		return nil, fmt.Errorf("%s %w", l.name, err)
 	}
 	return func(yield func(Input, error) bool) {
-		defer plain.Close()
 		for entry := range entries {
+			if entry.fault == nil && found.Misread(entry.text) {
+				entry.fault = errUndecodable
+			}
 			if !yield(l.input(entry), nil) {
 				return
 			}
@@ -58,27 +72,49 @@ func (l *list) open(r io.Reader) (iter.Seq2[Input, error], error) {
 	}, nil
 }
 
-func (l *list) entries(text *lines) (iter.Seq[entry], error) {
-	head, _ := peek(text.r, startsWithEntry) // An error comes again, after the lines before it.
+// streams reports whether a list is read without looking further ahead, since its next lines may not be written yet.
+func (l list) streams(head []byte) bool { return l.identity == pipeIdentity && startsWithEntry(head) }
+
+// openOutline reads an OPML or bookmarks file.
+func (l list) openOutline(r io.Reader) (inputSeq, error) {
+	body, err := unpack.ReadAll(nil, r, feed.MaxSize)
+	if errors.Is(err, unpack.ErrTooLarge) {
+		return nil, fmt.Errorf("%s: an OPML file may have 50 MiB; split it", l.name)
+	} else if err != nil {
+		return nil, fmt.Errorf("reading %s: %w", l.name, err)
+	}
+	return func(yield func(Input, error) bool) {
+		links := feed.Parse(body, "")
+		for _, link := range links.Unusable {
+			key := doc.KeyOf("bad", l.identity, link)
+			if !yield(badInput(key, link, "%s: not an http or https URL in the file's encoding", l.name), nil) {
+				return
+			}
+		}
+		for _, page := range links.Pages {
+			if !yield(urlInput(doc.Ref{Source: page.URL, URL: page.URL}), nil) {
+				return
+			}
+		}
+	}, nil
+}
+
+// entries settles the list's form from its first lines.
+func (l list) entries(text *lines, head []byte) (iter.Seq[entry], error) {
 	if start := skipComments(string(head)); startsJSON(start) {
 		return jsonEntries(text, start, l.options.Column), nil
 	}
-	if l.identity == pipeIdentity && startsWithEntry(head) {
-		return plainEntries(text), nil // The next lines may not be written yet.
+	if l.streams(head) {
+		return plainEntries(text), nil
 	}
-	for i, size := 0, 0; i < sampleLines && size < sampleSize; i++ {
-		next, _ := text.at(i)
-		size += len(next.text)
-	}
-	sample := text.ahead
+	sample := text.sample()
 	table, err := findTable(sample, l.name, l.options.Column)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	if table != nil {
+	case table != nil:
 		return table.entries(text), nil
-	}
-	if l.base == "" && onlyRelativeArchives(sample) {
+	case l.base == "" && onlyRelativeArchives(sample):
 		return nil, errNoBase
 	}
 	text.drop(l.headerLines(sample))
@@ -86,18 +122,18 @@ func (l *list) entries(text *lines) (iter.Seq[entry], error) {
 }
 
 // headerLines counts the lines, up to the name of the only column, that come before the first URL.
-func (l *list) headerLines(sample []line) int {
-	isSheet, header := isTableFile(l.name), 0
+func (l list) headerLines(sample []line) (count int) {
 	for i, line := range sample {
 		text := strings.Trim(line.text, "\"' "+separators)
 		switch {
 		case isBlank(text) || isComment(text):
-		case mayBeURL(urlsIn(line.text)[0]) || isArchivePath(text):
-			return header
+			continue
+		case holdsURL(line.text) || isArchivePath(text):
+			return count
 		case namesURLs(text, l.options.Column):
 			return i + 1
-		case isSheet:
-			header = i + 1
+		case isTableFile(l.name):
+			count = i + 1
 		}
 	}
 	return 0
@@ -105,8 +141,7 @@ func (l *list) headerLines(sample []line) int {
 
 func plainEntries(text *lines) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
-		for line, ok := text.at(0); ok; line, ok = text.at(0) {
-			text.drop(1)
+		for line := range text.all {
 			if isBlank(strings.Trim(line.text, separators+`"`)) || isComment(line.text) {
 				continue
 			}
@@ -120,12 +155,12 @@ func plainEntries(text *lines) iter.Seq[entry] {
 // yieldURLs yields an entry for each URL in text, which is the line or a cell of it.
 func (l line) yieldURLs(text string, yield func(entry) bool) bool {
 	if l.long {
-		return yield(l.tooLong())
+		return yield(entry{l.number, l.text, errTooLong})
 	}
 	for _, url := range urlsIn(text) {
 		found := entry{line: l.number, text: url}
 		if space := strings.IndexAny(url, " \t\n"); space > 0 && strings.Contains(url[space:], "://") {
-			found.fault = "a URL stands among other words; give it a line or a column of its own"
+			found.fault = errAmongWords
 		}
 		if !yield(found) {
 			return false
@@ -134,56 +169,33 @@ func (l line) yieldURLs(text string, yield func(entry) bool) bool {
 	return true
 }
 
-func (l line) tooLong() entry { return entry{l.number, l.text, "longer than 64 KiB"} }
-
-func (l *list) input(e entry) Input {
+func (l list) input(e entry) Input {
 	text := strings.TrimSpace(e.text)
-	if e.fault == "" {
-		ref, err := l.options.parseURL(text)
-		if err == nil {
-			return urlInput(ref)
-		}
-		if e.fault = err.Error(); isArchivePath(text) {
-			var input Input
-			if input, e.fault = l.archive(text); e.fault == "" {
-				return input
-			}
-		}
+	if e.fault != nil {
+		return l.reject(e.line, text, e.fault)
+	}
+	ref, err := l.options.parseURL(text)
+	input := urlInput(ref)
+	if err != nil && isArchivePath(text) {
+		input, err = l.archiveInput(text)
+	}
+	if err != nil {
+		return l.reject(e.line, text, err)
+	}
+	return input
+}
+
+func (l list) reject(line int, text string, fault error) Input {
+	key := doc.KeyOf("bad", l.identity, text)
+	if errors.Is(fault, errUndecodable) { // Two lines may differ only in the bytes that were lost.
+		key = doc.KeyOf("bad", l.identity, text, strconv.Itoa(line))
 	}
 	source := text
 	if len(source) > maxSource {
 		source = strings.ToValidUTF8(source[:maxSource], "") + "..."
 	}
 	if source == "" {
-		source = fmt.Sprintf("%s:%d", l.name, e.line)
+		source = fmt.Sprintf("%s:%d", l.name, line)
 	}
-	return badInput(doc.KeyOf("bad", l.identity, text), source, "%s, line %d: %s", l.name, e.line, e.fault)
-}
-
-// isURL reports whether text is a URL with its scheme.
-func isURL(text string) bool {
-	if !strings.Contains(text, "://") {
-		return false
-	}
-	ref, err := weburl.Parse(text)
-	return err == nil && !ref.Guess
-}
-
-func mayBeURL(text string) bool {
-	_, err := weburl.Parse(weburl.FromFeedScheme(text, "http"))
-	return err == nil
-}
-
-// skipComments returns text from its first line with content.
-func skipComments(text string) string {
-	for {
-		if text = strings.TrimSpace(text); !strings.HasPrefix(text, "#") && !strings.HasPrefix(text, "// ") && !strings.HasPrefix(text, "```") {
-			return text
-		}
-		end := strings.IndexAny(text, "\r\n")
-		if end < 0 {
-			return ""
-		}
-		text = text[end:]
-	}
+	return badInput(key, source, "%s, line %d: %v", l.name, line, fault)
 }

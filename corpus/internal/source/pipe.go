@@ -7,8 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
-	"sync/atomic"
+	"os"
+	"strings"
 
 	"textmill/corpus/internal/doc"
 )
@@ -20,56 +20,59 @@ const (
 
 // openPipe examines a stream that can be read only once. Its writer may keep
 // it waiting for ever, so the waiting is left to a goroutine.
-func (in *Inputs) openPipe(ctx context.Context, name string, open func() (io.Reader, error)) (argument, error) {
-	var (
-		arg  argument
-		pipe io.Reader
-		err  error
-		done = make(chan struct{})
-	)
+func (o *Options) openPipe(ctx context.Context, name string) (argument, error) {
+	if name == "-" && o.Stdin == nil {
+		return argument{}, errors.New("there is no standard input to read")
+	}
+	var arg argument
+	done := make(chan error, 1)
 	go func() {
-		defer close(done)
-		if pipe, err = open(); err == nil {
-			arg, err = in.options.examinePipe(name, pipe)
+		var err error
+		if name == "-" {
+			arg, err = o.examinePipe(o.Stdin, name, "standard input")
+			done <- err
+			return
 		}
+		file, err := os.Open(name)
+		if err == nil {
+			arg, err = o.examinePipe(file, name, name)
+			arg.pipe = file
+		}
+		done <- err
 	}()
 	select {
 	case <-ctx.Done():
 		return argument{}, ctx.Err()
-	case <-done:
+	case err := <-done:
+		arg.uncountable = true
+		return arg, err
 	}
-	if closer, ok := pipe.(io.Closer); ok && name != "-" {
-		in.pipes = append(in.pipes, closer)
-	}
-	return arg, err
 }
 
-func (o *Options) examinePipe(name string, pipe io.Reader) (argument, error) {
-	label := name
-	if name == "-" {
-		label = "standard input"
-	}
+// examinePipe calls the pipe by its label in messages.
+func (o *Options) examinePipe(pipe io.Reader, name, label string) (argument, error) {
 	r := bufio.NewReaderSize(pipe, headSize)
 	head, err := peek(r, startsWithEntry)
 	if err != nil {
 		return argument{}, fmt.Errorf("reading %s: %w", label, err)
 	}
-	found := sniff(head, name)
-	input := Input{Kind: found.kind(), Source: name, Body: r}
-	switch found {
-	case textList, outline:
-		inputs, err := o.openList(r, found, label, pipeIdentity)
-		return argument{piped: true, many: func(context.Context, *atomic.Int64) iter.Seq2[Input, error] { return inputs }}, err
-	case archive:
-		input.Key = doc.KeyOf("pipe", string(head))
-	case htmlPage, htmlFragment, index:
-		content, err := io.ReadAll(io.LimitReader(r, maxPipedKey))
-		if err != nil {
-			return argument{}, fmt.Errorf("reading %s: %w", label, err)
-		}
-		input.Key, input.Body = doc.KeyOf("pipe", string(content)), io.MultiReader(bytes.NewReader(content), r)
+	format := o.sniff(head, name)
+	if isList(format) {
+		inputs, err := list{options: o, name: label, identity: pipeIdentity, base: o.ArchiveBase}.open(r, format)
+		return argument{inputs: func(context.Context) inputSeq { return inputs }}, err
 	}
-	return argument{input: input}, found.refusal(label)
+	if err := refusal(format, label); err != nil {
+		return argument{}, err
+	}
+	if format == archive {
+		return single(Input{Kind: Archive, Key: doc.KeyOf("pipe", string(head)), Source: name, Body: r}), nil
+	}
+	content, err := io.ReadAll(io.LimitReader(r, maxPipedKey))
+	if err != nil {
+		return argument{}, fmt.Errorf("reading %s: %w", label, err)
+	}
+	body := io.MultiReader(bytes.NewReader(content), r)
+	return single(Input{Kind: kindOf(format), Key: doc.KeyOf("pipe", string(content)), Source: name, Body: body}), nil
 }
 
 // peek returns a full buffer, or less if that is enough or all there is.
@@ -79,7 +82,8 @@ func peek(r *bufio.Reader, enough func(head []byte) bool) ([]byte, error) {
 		if len(head) == r.Size() || enough(head) {
 			return head, nil
 		}
-		if head, err := r.Peek(len(head) + 1); errors.Is(err, io.EOF) {
+		head, err := r.Peek(len(head) + 1)
+		if errors.Is(err, io.EOF) {
 			return head, nil
 		} else if err != nil {
 			return head, err
@@ -90,10 +94,15 @@ func peek(r *bufio.Reader, enough func(head []byte) bool) ([]byte, error) {
 // startsWithEntry reports whether the first lines leave no doubt about a list's
 // form, so that a slow writer's URLs are fetched as they come.
 func startsWithEntry(head []byte) bool {
-	for line := range bytes.Lines(head[:bytes.LastIndexByte(head, '\n')+1]) {
-		if line = bytes.TrimSpace(line); len(line) > 0 && line[0] != '#' {
-			return isURL(string(line)) && !bytes.ContainsAny(line, separators) || line[0] == '{' && line[len(line)-1] == '}'
+	wholeLines := head[:bytes.LastIndexByte(head, '\n')+1]
+	for line := range bytes.Lines(wholeLines) {
+		text := string(bytes.TrimSpace(line))
+		if text == "" || text[0] == '#' {
+			continue
 		}
+		isBareURL := isURL(text) && !strings.ContainsAny(text, separators)
+		isObject := strings.HasPrefix(text, "{") && strings.HasSuffix(text, "}")
+		return isBareURL || isObject
 	}
 	return false
 }

@@ -1,57 +1,87 @@
 package source
 
 import (
-	"errors"
+	"encoding/csv"
+	"regexp"
+	"slices"
 	"strings"
 )
 
-// maxRowLines is how many lines the quoted cells of one row may span.
-const maxRowLines = 1000
+// The limits of a row with quotes.
+const (
+	maxRowLines    = 1000
+	maxRowSize     = 1 << 20
+	maxStrayQuotes = 100 // each costs another reading
+)
 
-var errSampleEnd = errors.New("the end of the sample")
-
-// readRow consumes the next row (RFC 4180). Unlike encoding/csv, it lets a
-// quote that is never closed stand for itself, and not swallow the rows below.
-func readRow(text *lines, separator byte) (cells []string) {
-	first, _ := text.at(0)
-	rest, used := first.text, 1
-	for more := true; more; {
-		cell, after, spanned, ok := cutQuoted(text, rest, used, separator)
-		if ok {
-			used, rest, more = spanned, strings.TrimPrefix(after, string(separator)), after != ""
-		} else {
-			cell, rest, more = strings.Cut(rest, string(separator))
-		}
-		cells = append(cells, strings.TrimSpace(cell))
+// readRow consumes the next row. encoding/csv gets one row at a time, because it has no
+// limits, and with LazyQuotes lets a quote that is never closed swallow the rows below.
+func (l *lines) readRow(separator string) []string {
+	row, used := l.joinQuotedLines()
+	cells, err := l.parseRow(row, separator)
+	if err != nil || slices.ContainsFunc(cells, func(cell string) bool { return len(cell) > maxLine }) {
+		used = 1
+		cells = l.parseSloppyRow(l.ahead[0].text, separator)
 	}
-	text.drop(used)
+	l.drop(used)
+	for i, cell := range cells {
+		cells[i] = strings.TrimSpace(cell)
+	}
 	return cells
 }
 
-// cutQuoted reads the quoted cell at the start of rest, which is the end of the first used lines.
-func cutQuoted(text *lines, rest string, used int, separator byte) (cell, after string, spanned int, ok bool) {
-	if rest, ok = strings.CutPrefix(strings.TrimLeft(rest, " "), `"`); !ok {
-		return "", "", 0, false
-	}
-	var content strings.Builder
-	for content.Len() <= maxLine && used <= maxRowLines {
-		part, after, found := strings.Cut(rest, `"`)
-		content.WriteString(part)
-		switch {
-		case !found:
-			next, more := text.at(used)
-			if !more || next.long {
-				return "", "", 0, false
-			}
-			content.WriteByte('\n')
-			rest, used = next.text, used+1
-		case strings.HasPrefix(after, `"`):
-			content.WriteByte('"')
-			rest = after[1:]
-		default:
-			after = strings.TrimLeft(after, " ")
-			return content.String(), after, used, after == "" || after[0] == separator
+// joinQuotedLines returns the next lines up to the first that leaves no quote open, and their number.
+func (l *lines) joinQuotedLines() (row string, used int) {
+	var parts []string
+	for quotes, size := 0, 0; len(parts) < maxRowLines && size < maxRowSize; {
+		next, ok := l.at(len(parts))
+		if !ok || (next.long && len(parts) > 0) {
+			break
+		}
+		parts = append(parts, next.text)
+		size += len(next.text)
+		quotes += strings.Count(next.text, `"`)
+		if quotes%2 == 0 {
+			break
 		}
 	}
-	return "", "", 0, false
+	return strings.Join(parts, "\n"), len(parts)
+}
+
+// These match the spaces that people put outside the quotes of a cell, which RFC 4180 forbids.
+var (
+	paddingBefore = regexp.MustCompile(`(^|[\t;,|]) +"`)
+	paddingAfter  = regexp.MustCompile(`" +([\t;,|]|$)`)
+)
+
+// parseRow returns the cells before the fault, if there is one.
+func (l *lines) parseRow(row, separator string) ([]string, error) {
+	if !strings.Contains(row, `"`) {
+		return strings.Split(row, separator), nil
+	}
+	if containsAny(row, ` "`, `" `) {
+		row = paddingBefore.ReplaceAllString(row, `$1"`)
+		row = paddingAfter.ReplaceAllString(row, `"$1`)
+	}
+	l.rowBuffer.Reset(strings.NewReader(row))
+	reader := csv.NewReader(&l.rowBuffer)
+	reader.Comma = rune(separator[0])
+	return reader.Read()
+}
+
+// parseSloppyRow takes each cell that encoding/csv refuses, such as `5" disk`, as text up to the next separator.
+func (l *lines) parseSloppyRow(row, separator string) (cells []string) {
+	rest := strings.Split(row, separator)
+	for strays := 0; len(rest) > 0 && strays < maxStrayQuotes; strays++ {
+		sound, _ := l.parseRow(strings.Join(rest, separator), separator)
+		for _, cell := range sound {
+			cells = append(cells, cell)
+			rest = rest[1+strings.Count(cell, separator):]
+		}
+		if len(rest) > 0 {
+			cells = append(cells, rest[0])
+			rest = rest[1:]
+		}
+	}
+	return append(cells, rest...)
 }

@@ -1,170 +1,162 @@
 package source
 
 import (
-	"bytes"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"textmill/corpus/internal/charset"
 	"textmill/corpus/internal/source/feed"
 	"textmill/corpus/internal/source/unpack"
 	"textmill/corpus/internal/source/warc"
+	"textmill/internal/filetype"
 )
 
-// A format is what the start of a file shows it to be.
-type format int
-
+// The formats that a run tells apart. The format of any other file is its media type, and it is refused.
 const (
-	textList format = iota
-	htmlPage
-	htmlFragment // markup, but without the tags that start a page
-	archive
-	index
-	outline
-	workbook
-	richText
-	parquetFile
-	arcFile
-	bundle
-	mimePage
-	otherXML
-	otherPacking
-	binary
+	document   = "document"    // a page, or a file of a type that Options.Takes
+	fragment   = "fragment"    // markup, but without the tags that start a page
+	archive    = "archive"     // WARC or WET
+	index      = "index"       // a feed or a sitemap
+	outline    = "outline"     // OPML or bookmarks
+	textList   = "list"        // any other text
+	foreignXML = "foreign XML" // refused
 )
 
-// sniff goes by content. The name only settles what the content leaves open.
-func sniff(packed []byte, name string) format {
+// sniffQuickly recognizes most pages and archives, and returns "" for other files.
+func sniffQuickly(packed []byte) string {
 	head := unpack.Peek(packed)
-	if len(head) == 0 && warc.Sniff(packed) || warc.Sniff(head) {
+	switch {
+	case startsPage(head):
+		return document
+	case warc.Sniff(head), len(head) == 0 && warc.Sniff(packed): // The latter needs its zstd dictionary.
 		return archive
 	}
-	has := func(prefixes ...string) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return bytes.HasPrefix(head, []byte(prefix)) })
+	return ""
+}
+
+// sniff goes by content. The name only settles what the content leaves open.
+func (o *Options) sniff(packed []byte, name string) string {
+	if format := sniffQuickly(packed); format != "" {
+		return format
 	}
-	root, ext := feed.Root(head), extension(name)
-	if root == "html" || root == "head" || root == "body" {
-		return htmlPage
+	const emptyPackedSize = 64 // at most, of a compressed file that holds nothing
+	head := unpack.Peek(packed)
+	found := filetype.Sniff(head).WithExtension(extension(name))
+	if len(head) == 0 && len(packed) > emptyPackedSize {
+		found = filetype.Type{Media: filetype.Binary}
 	}
+	if found.IsText() {
+		head, _ = found.Decode(head)
+	}
+	start := string(head[:min(len(head), 8<<10)])
 	switch kind := feed.Sniff(head); {
+	case startsPage(head), !found.IsText() && o.Takes != nil && o.Takes(found.Media):
+		return document
 	case kind == feed.OPML:
 		return outline
 	case kind != feed.None:
 		return index
-	case has("PK\x03\x04") && (bytes.Contains(head, []byte("xl/")) || bytes.Contains(head, []byte("spreadsheet"))),
-		has("PK\x03\x04", "\xd0\xcf\x11\xe0") && slices.Contains([]string{".xlsx", ".xlsm", ".xls", ".ods", ".numbers"}, ext), root == "workbook":
-		return workbook
-	case has(`{\rtf`), has("PK\x03\x04", "\xd0\xcf\x11\xe0") && slices.Contains([]string{".docx", ".doc", ".odt", ".pages"}, ext):
-		return richText
-	case has("PAR1") && isBinary(string(head)):
-		return parquetFile
-	case has("PK\x03\x04"), len(head) > 262 && string(head[257:262]) == "ustar":
-		return bundle
-	case has("BZh") && bytes.Index(head, []byte("1AY&SY")) == 4, has("\xfd7zXZ"):
-		return otherPacking
-	case has("filedesc://"):
-		return arcFile
-	case has("From: <Saved by", "MIME-Version:"):
-		return mimePage
+	case feed.Root(head) == "workbook": // Excel's "XML Spreadsheet"
+		return filetype.XLS
+	case adviceFor(found.Media) != "":
+		return found.Media
+	case hasArchiveExtension(name) && len(packed) > 0 && !startsList(start):
+		return archive // Its first record is damaged.
+	case hasPageName(name) && !startsList(start):
+		return document
+	case !found.IsText():
+		return found.Media
 	}
-	text := string(charset.Narrow(head[:min(len(head), 8<<10)]))
-	switch ext {
-	case ".warc", ".wet":
-		if len(packed) > 0 && !startsList(text) {
-			return archive // Its first record is damaged.
-		}
-	case ".html", ".htm", ".xhtml":
-		if !startsList(text) && !strings.HasPrefix(filepath.Base(name), "._") { // macOS keeps attributes in ._NAME.
-			return htmlPage
-		}
-	}
+	return sniffText(start, feed.Root(head))
+}
+
+// sniffText tells markup from a list. root is the name of the first tag, if the text starts with one.
+func sniffText(text, root string) string {
+	hasPageTag := containsAny(strings.ToLower(text), "<!doctype html", "<html", "<body", "</p>")
 	switch {
-	case has("%PDF-") || isBinary(text) || len(head) == 0 && len(packed) > 64:
-		return binary
-	case root == "svg" || root != "" && strings.HasPrefix(text, "<?xml"):
-		return otherXML
-	case root != "", !startsList(text) && hasPageTag(text):
-		return htmlFragment
+	case root == "svg", root != "" && strings.HasPrefix(text, "<?xml"):
+		return foreignXML
+	case root != "", hasPageTag && !startsList(text):
+		return fragment
 	}
 	return textList
 }
 
-func (f format) kind() Kind {
-	switch f {
-	case archive:
-		return Archive
-	case index:
-		return Index
-	default:
-		return Page
-	}
+func startsPage(head []byte) bool {
+	return slices.Contains([]string{"html", "head", "body"}, feed.Root(head))
 }
 
-// refusal explains why a file of this format cannot be an input, or is nil.
-func (f format) refusal(name string) error {
-	var why string
-	switch f {
-	case workbook:
-		why = "is a spreadsheet workbook; save the sheet with the URLs as CSV"
-	case richText:
-		why = "is a word processor's document; save the URLs as plain text"
-	case parquetFile:
-		why = "is a Parquet file; save its URL column as CSV, or pass a corpus to textmill refine"
-	case arcFile:
-		why = "is an archive in the old ARC format; convert it with warcio recompress"
-	case bundle:
-		why = "is a ZIP or tar file; unpack it and pass the folder"
-	case mimePage:
-		why = "is an MHTML file; save the page as HTML"
-	case otherXML:
-		why = "is XML, but not a page, a feed, a sitemap or OPML"
-	case otherPacking:
-		why = "is compressed with bzip2 or xz; unpack it, or use gzip or zstd"
-	case binary:
-		why = "is a binary file, not a URL list, an HTML page or a web archive"
-	default:
-		return nil
-	}
-	return fmt.Errorf("%s %s", name, why)
-}
-
-// belongsInFolder reports whether a file is taken when a folder is searched.
-// The files that come with a saved site often hold some HTML without being pages.
-func (f format) belongsInFolder(name string) bool {
-	others := []string{".md", ".markdown", ".rst", ".js", ".mjs", ".jsx", ".ts", ".tsx", ".vue", ".css", ".json", ".xml", ".py", ".go", ".txt", ".log"}
-	return f == htmlPage || f == archive || f == htmlFragment && !slices.Contains(others, extension(name))
+func hasPageName(name string) bool {
+	isAttributeFile := strings.HasPrefix(filepath.Base(name), "._") // macOS puts one beside each file.
+	return !isAttributeFile && slices.Contains([]string{".html", ".htm", ".xhtml"}, extension(name))
 }
 
 // startsList reports whether text is JSON, or has a URL before any markup.
 func startsList(text string) bool {
 	text = strings.TrimSpace(text)
-	if startsJSON(text) {
+	if startsJSON(text) || hasAnyPrefix(text, "<http://", "<https://") {
 		return true
 	}
-	if text, _, _ = strings.Cut(strings.TrimPrefix(text, "<http"), "<"); strings.HasPrefix(text, "://") || strings.HasPrefix(text, "s://") {
-		return true
-	}
-	for cell := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("\r\n"+separators, r) }) {
-		if isURL(cell) {
-			return true
-		}
-	}
-	return false
+	beforeMarkup, _, _ := strings.Cut(text, "<")
+	endsCell := func(r rune) bool { return strings.ContainsRune("\r\n"+separators, r) }
+	return slices.ContainsFunc(strings.FieldsFunc(beforeMarkup, endsCell), isURL)
 }
 
-func hasPageTag(text string) bool {
-	text = strings.ToLower(text)
-	return slices.ContainsFunc([]string{"<!doctype html", "<html", "<body", "</p>"}, func(tag string) bool { return strings.Contains(text, tag) })
+func isList(format string) bool { return format == textList || format == outline }
+
+func kindOf(format string) Kind {
+	switch format {
+	case archive:
+		return Archive
+	case index:
+		return Index
+	}
+	return Page
 }
 
-// isBinary allows for a stray control character in text.
-func isBinary(text string) bool {
-	controls := 0
-	for _, c := range []byte(text) {
-		if c < '\t' || '\r' < c && c < 0x1a {
-			controls++
-		}
+// belongsInFolder reports whether a file is taken when a folder is searched.
+// The files that come with a saved site often hold some HTML without being pages.
+func belongsInFolder(format, name string) bool {
+	if format == fragment {
+		others := strings.Fields(".md .markdown .rst .js .mjs .jsx .ts .tsx .vue .css .json .xml .py .go .txt .log")
+		return !slices.Contains(others, extension(name))
 	}
-	return controls > 1+len(text)/100
+	return format == document || format == archive
+}
+
+// refusal explains why a file cannot be an input, or is nil.
+func refusal(format, name string) error {
+	switch {
+	case slices.Contains([]string{document, fragment, archive, index}, format):
+		return nil
+	case adviceFor(format) != "":
+		return fmt.Errorf("%s is %s", name, adviceFor(format))
+	case format == filetype.Binary, format == filetype.UTF32:
+		return fmt.Errorf("%s is %s", name, filetype.Type{Media: format}.Describe())
+	}
+	return fmt.Errorf("%s is a binary file (%s), not a URL list, an HTML page or a web archive", name, format)
+}
+
+// adviceFor returns what a refused file is and how to make an input of it, or "" if there is no way.
+func adviceFor(format string) string {
+	switch format {
+	case filetype.XLSX, filetype.XLS, filetype.ODS, filetype.Numbers:
+		return "a spreadsheet workbook; save the sheet with the URLs as CSV"
+	case filetype.DOCX, filetype.DOC, filetype.ODT, filetype.Pages, filetype.RTF:
+		return "a word processor's document; save the URLs as plain text"
+	case filetype.Parquet:
+		return "a Parquet file; save its URL column as CSV, or pass a corpus to textmill refine"
+	case filetype.ARC:
+		return "an archive in the old ARC format; convert it with warcio recompress"
+	case filetype.ZIP, filetype.Tar:
+		return "a ZIP or tar file; unpack it and pass the folder"
+	case filetype.MHTML:
+		return "an MHTML file; save the page as HTML"
+	case filetype.Bzip2, filetype.XZ:
+		return "compressed with bzip2 or xz; unpack it, or use gzip or zstd"
+	case foreignXML:
+		return "XML, but not a page, a feed, a sitemap or OPML"
+	}
+	return ""
 }

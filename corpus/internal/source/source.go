@@ -4,6 +4,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,10 +26,11 @@ type Kind int
 
 const (
 	URL     Kind = iota // fetch Ref
-	Page                // a saved page, perhaps compressed
+	Page                // a saved page or other document, perhaps compressed
 	Archive             // WARC or WET
 	Index               // a feed or a sitemap
 	Bad                 // record Reject
+	skipped             // a file in a folder that is no input; All only counts it
 )
 
 // An Input is one unit of work.
@@ -46,83 +48,96 @@ type Input struct {
 type Options struct {
 	Store       *store.Store
 	Stdin       io.Reader
-	Column      string                 // the name or number of a table's URL column, or a JSON key
-	Sites       bool                   // lists name sites and feeds, so feed:// is allowed
-	Skip        func(name string) bool // true for the run's own outputs, in a folder
-	ArchiveBase string                 // what the relative paths in a list of archives start from
+	Column      string                  // the name or number of a table's URL column, or a JSON key
+	Sites       bool                    // lists name sites and feeds, so feed:// is allowed
+	Skip        func(name string) bool  // true for the run's own outputs, in a folder
+	ArchiveBase string                  // what the relative paths in a list of archives start from
+	Takes       func(media string) bool // true for the types beside text whose files are a Page; nil for none
 }
 
 // Inputs is the checked arguments of a run.
 type Inputs struct {
-	options Options
 	args    []argument
-	pipes   []io.Closer
 	skipped atomic.Int64
 }
 
+type inputSeq = iter.Seq2[Input, error]
+
 // An argument is a single input, or holds several.
 type argument struct {
-	input Input
-	many  func(ctx context.Context, skipped *atomic.Int64) iter.Seq2[Input, error]
-	piped bool // many can be read only once
+	inputs      func(context.Context) inputSeq
+	uncountable bool      // it hides the number of its pages, or can be read only once
+	pipe        io.Closer // if Open opened one
+}
+
+func single(input Input) argument {
+	return argument{
+		inputs:      func(context.Context) inputSeq { return only(input, nil) },
+		uncountable: input.Kind == Archive || input.Kind == Index,
+	}
+}
+
+func only(input Input, err error) inputSeq {
+	return func(yield func(Input, error) bool) { yield(input, err) }
 }
 
 // Open checks every argument, and names the first mistake.
 func Open(ctx context.Context, args []string, options Options) (*Inputs, error) {
-	in := &Inputs{options: options}
-	buffer := new(headBuffer)
+	in := &Inputs{}
+	buffer := make([]byte, headSize)
 	for i, name := range args {
 		if name == "-" && slices.Index(args, name) < i {
 			continue
 		}
-		arg, err := in.open(ctx, name, buffer)
-		if err == nil {
-			err = ctx.Err()
-		}
-		if err != nil {
+		arg, err := options.open(ctx, name, buffer)
+		in.args = append(in.args, arg)
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			in.Close()
 			return nil, err
 		}
-		in.args = append(in.args, arg)
 	}
 	return in, nil
 }
 
-func (in *Inputs) open(ctx context.Context, name string, buffer *headBuffer) (argument, error) {
-	if name == "-" {
-		if in.options.Stdin == nil {
-			return argument{}, errors.New("there is no standard input to read")
-		}
-		return in.openPipe(ctx, name, func() (io.Reader, error) { return in.options.Stdin, nil })
-	}
-	ref, urlErr := in.options.parseURL(name)
+// open checks one argument. A file comes before a host of the same name.
+func (o *Options) open(ctx context.Context, name string, buffer []byte) (argument, error) {
+	ref, urlErr := o.parseURL(name)
 	if urlErr == nil && !ref.Guess {
-		return argument{input: urlInput(ref)}, nil
+		return single(urlInput(ref)), nil
 	}
-	var entry store.Entry
-	var err error
-	if store.IsRemote(name) {
-		entry, err = in.options.Store.Stat(ctx, name)
-	} else if info, statErr := os.Stat(name); statErr != nil {
-		err = statErr
-	} else if entry = (store.Entry{Name: name, Size: info.Size(), Dir: info.IsDir()}); !entry.Dir && !info.Mode().IsRegular() {
-		return in.openPipe(ctx, name, func() (io.Reader, error) { return os.Open(name) })
-	}
+	entry, isPipe, err := o.stat(ctx, name)
+	isLocal := !store.IsRemote(name)
 	switch {
+	case isPipe:
+		return o.openPipe(ctx, name)
 	case err == nil && entry.Dir:
-		return argument{many: func(ctx context.Context, skipped *atomic.Int64) iter.Seq2[Input, error] {
-			return in.options.folder(ctx, name, skipped)
-		}}, nil
+		return argument{inputs: func(ctx context.Context) inputSeq { return o.folder(ctx, name) }}, nil
 	case err == nil:
-		return in.options.openFile(ctx, entry, buffer)
+		return o.openFile(ctx, entry, buffer)
 	case urlErr == nil:
-		return argument{input: urlInput(ref)}, nil
-	case !store.IsRemote(name) && strings.Contains(name, "://"):
+		return single(urlInput(ref)), nil
+	case isLocal && strings.Contains(name, "://"):
 		return argument{}, fmt.Errorf("%.200s: %w", name, urlErr)
 	case errors.Is(err, fs.ErrNotExist):
 		return argument{}, missingError(name)
 	}
 	return argument{}, err
+}
+
+func (o *Options) stat(ctx context.Context, name string) (entry store.Entry, isPipe bool, err error) {
+	if name == "-" {
+		return entry, true, nil
+	}
+	if store.IsRemote(name) {
+		entry, err = o.Store.Stat(ctx, name)
+		return entry, false, err
+	}
+	info, err := os.Stat(name)
+	if err != nil {
+		return entry, false, err
+	}
+	isPipe = !info.IsDir() && !info.Mode().IsRegular()
+	return store.Entry{Name: name, Size: info.Size(), Dir: info.IsDir()}, isPipe, nil
 }
 
 type missingError string
@@ -136,22 +151,16 @@ func (e missingError) Error() string {
 
 func (missingError) Unwrap() error { return fs.ErrNotExist }
 
-// All yields the inputs in order. An error means that a list could not be read on, and ends it.
+// All yields the inputs in order. An error means that the rest of a list or folder cannot be read, and comes last.
 func (in *Inputs) All(ctx context.Context) iter.Seq2[Input, error] {
 	return func(yield func(Input, error) bool) {
 		in.skipped.Store(0)
 		for _, arg := range in.args {
-			if arg.many == nil {
-				if !yield(arg.input, nil) {
-					return
-				}
-				continue
-			}
-			for input, err := range arg.many(ctx, &in.skipped) {
-				if err == nil {
-					err = ctx.Err()
-				}
-				if !yield(input, err) || err != nil {
+			for input, err := range arg.inputs(ctx) {
+				err = cmp.Or(err, ctx.Err())
+				if err == nil && input.Kind == skipped {
+					in.skipped.Add(1)
+				} else if !yield(input, err) || err != nil {
 					return
 				}
 			}
@@ -162,21 +171,15 @@ func (in *Inputs) All(ctx context.Context) iter.Seq2[Input, error] {
 // Count returns how many inputs All yields, repeats included, unless a pipe, an archive or
 // a feed hides the number of pages. It reads lists and folders again, and may run beside All.
 func (in *Inputs) Count(ctx context.Context) (n int, known bool) {
-	for _, arg := range in.args {
-		if arg.piped || arg.input.Kind == Archive || arg.input.Kind == Index {
+	if slices.ContainsFunc(in.args, func(arg argument) bool { return arg.uncountable }) {
+		return 0, false
+	}
+	again := Inputs{args: in.args} // with its own count of skipped files
+	for input, err := range again.All(ctx) {
+		if err != nil || input.Kind == Archive {
 			return 0, false
 		}
-	}
-	for _, arg := range in.args {
-		if arg.many == nil {
-			n++
-			continue
-		}
-		for input, err := range arg.many(ctx, new(atomic.Int64)) {
-			if n++; err != nil || ctx.Err() != nil || input.Kind == Archive {
-				return 0, false
-			}
-		}
+		n++
 	}
 	return n, true
 }
@@ -186,8 +189,10 @@ func (in *Inputs) Skipped() int { return int(in.skipped.Load()) }
 
 // Close closes the pipes that Open opened.
 func (in *Inputs) Close() {
-	for _, pipe := range in.pipes {
-		_ = pipe.Close()
+	for _, arg := range in.args {
+		if arg.pipe != nil {
+			_ = arg.pipe.Close()
+		}
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"textmill/corpus/internal/output/store"
+	"textmill/internal/filetype"
 )
 
 const (
@@ -84,17 +85,52 @@ func TestMistakesAreNamed(t *testing.T) {
 	w := zip.NewWriter(&sheet)
 	_, _ = w.Create("xl/workbook.xml")
 	_ = w.Close()
-	write(t, map[string]string{"sheet.csv": sheet.String(), "a.zip": "PK\x03\x04", "a.png": "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "a.xml": `<?xml version="1.0"?><project>`,
-		"a.txt": `{\rtf1\ansi`, "a.docx": "PK\x03\x04", "a.parquet": "PAR1\x15\x04\x15\x00", "a.bz2": "BZh11AY&SY", "a.arc": "filedesc://a.arc",
-	})
-	for name, hint := range map[string]string{
-		"sheet.csv": "as CSV", "a.zip": "unpack it", "a.png": "binary", "a.xml": "is XML", "gone.txt": "gone.txt: no such file",
-		"a.txt": "plain text", "a.docx": "plain text", "a.parquet": "refine", "a.bz2": "bzip2", "a.arc": "ARC", "ftp://a.org/": "not an http", "http://a b/": "not a valid URL",
+	for _, c := range []struct{ name, content, hint string }{
+		{"sheet.csv", sheet.String(), "as CSV"},
+		{"a.numbers", "PK\x03\x04", "as CSV"},
+		{"a.zip", "PK\x03\x04", "unpack it"},
+		{"a.png", "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "binary"},
+		{"a.xml", `<?xml version="1.0"?><project>`, "is XML"},
+		{"a.txt", `{\rtf1\ansi`, "plain text"},
+		{"a.docx", "PK\x03\x04", "plain text"},
+		{"a.parquet", "PAR1\x15\x04\x15\x00", "refine"},
+		{"a.bz2", "BZh11AY&SY", "bzip2"},
+		{"a.arc", "filedesc://a.arc", "ARC"},
+		{"a.html", "From: <Saved by Blink>", "MHTML"},
+		{"gone.txt", "", "gone.txt: no such file"},
+		{"ftp://a.org/", "", "not an http"},
+		{"http://a b/", "", "not a valid URL"},
 	} {
-		_, err := Open(t.Context(), []string{"https://a.org/", name}, Options{Store: store.New(store.Options{})})
-		if err == nil || !strings.Contains(err.Error(), hint) || errors.Is(err, fs.ErrNotExist) != (name == "gone.txt") {
-			t.Errorf("%s: %v", name, err)
+		if c.content != "" {
+			write(t, map[string]string{c.name: c.content})
 		}
+		_, err := Open(t.Context(), []string{"https://a.org/", c.name}, Options{Store: store.New(store.Options{})})
+		if err == nil || !strings.Contains(err.Error(), c.hint) || errors.Is(err, fs.ErrNotExist) != (c.name == "gone.txt") {
+			t.Errorf("%s: %v", c.name, err)
+		}
+	}
+}
+
+func TestATypeThatIsTakenIsAPage(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const pdf = "%PDF-1.7\n"
+	write(t, map[string]string{"d/a": gzipped(pdf), "d/b.docx": "PK\x03\x04", "d/c.zip": "PK\x03\x04", "d/list": "a.org"})
+	takes := func(media string) bool { return media != filetype.ZIP }
+	inputs, all := collect(t, Options{Takes: takes, Stdin: strings.NewReader(pdf)}, "d", "d/a", "-", "d/list")
+	var kinds []Kind
+	for _, input := range all {
+		kinds = append(kinds, input.Kind)
+	}
+	if !slices.Equal(kinds, []Kind{Page, Page, Page, Page, URL}) || inputs.Skipped() != 2 {
+		t.Errorf("took %+v and skipped %d", all, inputs.Skipped())
+	}
+}
+
+func TestADamagedArchiveIsKnownByItsName(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, map[string]string{"a.warc.gz": "\x00\x01\x02 and the rest"})
+	if _, got := collect(t, Options{}, "a.warc.gz"); got[0].Kind != Archive {
+		t.Errorf("got %+v", got)
 	}
 }
 
@@ -109,8 +145,10 @@ func TestAFileComesBeforeAHostOfItsName(t *testing.T) {
 func TestFolders(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, map[string]string{
-		"site/a.html": aPage, "site/b/index": gzipped(aPage), "site/c.htm": "", "site/d.gz": gzipped(anArchive), "site/own.warc": anArchive,
-		"site/urls.txt": "https://a.org/", "site/app.js": `x = "<html>"`, "site/README.md": "<p>a</p>", "site/._a.html": "\x00\x05\x16\x07", "site/logo": "<svg>",
+		"site/a.html": aPage, "site/b/index": gzipped(aPage), "site/c.htm": "",
+		"site/d.gz": gzipped(anArchive), "site/own.warc": anArchive,
+		"site/urls.txt": "https://a.org/", "site/app.js": `x = "<html>"`, "site/README.md": "<p>a</p>",
+		"site/._a.html": "\x00\x05\x16\x07", "site/logo": "<svg>",
 	})
 	want := []string{"a.html", "index", "c.htm", "d.gz"}
 	if os.Symlink("nowhere", "site/e.html") == nil {
@@ -119,7 +157,8 @@ func TestFolders(t *testing.T) {
 	inputs, all := collect(t, Options{Skip: func(name string) bool { return filepath.Base(name) == "own.warc" }}, "site")
 	var got []string
 	for _, input := range all {
-		if got = append(got, filepath.Base(input.Source)); (input.Kind == Bad) != strings.HasSuffix(input.Source, "e.html") {
+		got = append(got, filepath.Base(input.Source))
+		if (input.Kind == Bad) != strings.HasSuffix(input.Source, "e.html") {
 			t.Errorf("got %+v", input)
 		}
 	}
@@ -132,7 +171,8 @@ func TestKeys(t *testing.T) {
 	dir := t.TempDir()
 	t.Chdir(dir)
 	write(t, map[string]string{"d/a.html": aPage, "b.html": aPage, "list": "oops"})
-	_, before := collect(t, Options{Stdin: strings.NewReader(aPage)}, "d/a.html", "list", "-", "b.html", filepath.Join(dir, "d", "a.html"), "./d/../d/a.html", "d")
+	absolute := filepath.Join(dir, "d", "a.html")
+	_, before := collect(t, Options{Stdin: strings.NewReader(aPage)}, "d/a.html", "list", "-", "b.html", absolute, "./d/../d/a.html", "d")
 	for i, input := range before[1:] {
 		if (input.Key == before[0].Key) != (i >= 4) { // An absolute path has a key of its own, which is the same from any folder.
 			t.Errorf("%s has the wrong key", input.Source)
@@ -165,7 +205,8 @@ func TestAPipeIsNotWaitedFor(t *testing.T) {
 			t.Fatal(err)
 		}
 		for input := range inputs.All(t.Context()) {
-			if _ = writer.Close(); input.Ref.URL != "https://a.org/" {
+			_ = writer.Close()
+			if input.Ref.URL != "https://a.org/" {
 				t.Errorf("got %+v", input)
 			}
 		}

@@ -10,7 +10,8 @@ import (
 // practice. It keeps the day that the publisher wrote, at its last second, so
 // that an entry is never older than it says. It returns the zero time if it finds none.
 func parseDate(text string) time.Time {
-	if len(text) > 100 {
+	const maxLength = 100
+	if len(text) > maxLength {
 		return time.Time{}
 	}
 	words := strings.Fields(strings.ReplaceAll(text, ",", " "))
@@ -21,7 +22,7 @@ func parseDate(text string) time.Time {
 	numeric := strings.ReplaceAll(text[:min(len(text), len(time.DateOnly))], "/", "-")
 	for _, form := range []struct {
 		layout, text        string
-		years, months, days int
+		years, months, days int // the span of time that it names
 	}{
 		{time.DateOnly, numeric, 0, 0, 1},
 		{"2 Jan 2006", spelled, 0, 0, 1},

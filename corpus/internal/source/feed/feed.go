@@ -8,19 +8,17 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
-	"textmill/corpus/internal/charset"
 	"textmill/corpus/internal/doc/weburl"
+	"textmill/internal/filetype"
 )
 
 // MaxSize is the size of the largest sitemap, by its protocol. Feeds share it.
 const MaxSize = 50 << 20
 
 const (
-	sniffSize   = 8 << 10
 	maxUnusable = 1000
 	maxBase     = 2048 // as for a URL in a sitemap; every relative link costs its length again
 )
@@ -47,131 +45,37 @@ type Index struct {
 	Pages []Entry // of OPML: the feeds or sites
 	More  []Entry // a feed's older part, or the sitemaps in a sitemap index
 
-	Unusable []string // the first 1,000 links of a sitemap or OPML that lead to no web page
+	Unusable []string // the first 1,000 links that cannot be decoded or, in a sitemap or OPML, lead to no web page
 
-	size int // of all URLs
-}
-
-// Sniff tells a document's kind by its start.
-func Sniff(head []byte) Kind {
-	root := Root(head[:min(len(head), 16*sniffSize)])
-	head = charset.Narrow(head[:min(len(head), sniffSize)])
-	if at := bytes.Index(head, []byte("<?xml ")); at > 0 && (root == "" || root == "br" || root == "b") && !isJSON(head) {
-		root = Root(head[at:]) // A server's warning comes first.
-	}
-	if bytes.HasPrefix(head, []byte("This XML file does not appear")) { // It was copied from a browser's window.
-		root = Root(head[max(0, bytes.IndexByte(head, '<')):])
-	}
-	switch localName(root) {
-	case "rss", "feed":
-		return Feed
-	case "rdf":
-		if bytes.Contains(head, []byte("<channel")) {
-			return Feed
-		}
-	case "urlset", "sitemapindex":
-		return Sitemap
-	case "opml", "bookmarks":
-		return OPML
-	}
-	if isJSON(head) && (bytes.Contains(head, []byte("jsonfeed.org/version/1")) || bytes.Contains(head, []byte(`jsonfeed.org\/version\/1`))) {
-		return Feed
-	}
-	return None
-}
-
-func isJSON(head []byte) bool {
-	return bytes.HasPrefix(bytes.TrimLeft(head, " \t\r\n\ufeff"), []byte("{"))
+	size     int // of all URLs
+	encoding filetype.Type
 }
 
 // Parse reads the document at url, which is "" for a file.
 // Text with a URL on each line is a sitemap. Anything else is of kind None.
 func Parse(body []byte, url string) Index {
-	body, _ = charset.Decode(body, "")
-	index := Index{Kind: Sniff(body)}
+	text, encoding := decode(body)
+	index := Index{Kind: kindOf(text), encoding: encoding}
 	switch {
-	case isJSON(body):
-		index.readJSON(body, url)
+	case isJSON(text):
+		index.readJSON(text, url)
 	case index.Kind == None:
-		index.readLines(body)
+		index.readLines(text)
 	case index.Kind == OPML:
-		index.readOutlines(body)
+		index.readOutlines(text)
 	default:
-		index.readXML(body, url)
+		index.readXML(text, url)
 	}
 	return index
 }
 
-// An item gathers what the children of an entry say.
-type item struct {
-	link, original, permalink string
-	date                      time.Time
-}
-
-func isEntry(name string) bool {
-	return slices.Contains([]string{"item", "entry", "url", "sitemap", "atom:entry"}, name)
-}
-
-func (x *Index) readXML(body []byte, url string) {
-	var (
-		current item
-		home    string // a feed in a file has only this to resolve links against
-	)
-	isOwnEntry := func(e *element) bool {
-		if x.Kind == Sitemap {
-			return e.local() == "url" || e.local() == "sitemap"
-		}
-		return e.local() == "item" || e.local() == "entry"
+// decode leaves what looks binary as it is, since it may be a feed with many control characters.
+func decode(body []byte) ([]byte, filetype.Type) {
+	found := filetype.SniffText(body)
+	if found.IsText() {
+		body, _ = found.Decode(body)
 	}
-	for e := range elements(body, url) {
-		base := cmp.Or(e.base, home)
-		switch {
-		case x.Overflows():
-			return
-		case isOwnEntry(e):
-			list := &x.Pages
-			if e.local() == "sitemap" || e.parent.local() == "sitemapindex" {
-				list = &x.More
-			}
-			x.add(list, cmp.Or(current.original, current.link, current.permalink, resolve("", e.attr("rdf:about"))), current.date)
-			current = item{}
-		case isOwnEntry(e.parent), e.name == "news:publication_date":
-			if current.note(e, base); e.name == "loc" && current.link == "" {
-				x.addUnusable(e.value())
-			}
-		case e.name == "loc" && e.parent.name == "urlset":
-			x.add(&x.Pages, resolve(base, e.value()), time.Time{})
-		case e.local() == "link" && x.Kind == Feed:
-			if rel := e.attr("rel"); rel == "next" || rel == "prev-archive" { // RFC 5005
-				x.add(&x.More, resolve(base, e.attr("href")), time.Time{})
-			} else if home == "" && (rel == "" || rel == "alternate") {
-				home = resolve("", cmp.Or(e.attr("href"), e.value()))
-			}
-		}
-	}
-}
-
-func (it *item) note(e *element, base string) {
-	switch e.local() {
-	case "loc":
-		if it.link == "" && !strings.HasPrefix(e.name, "image:") {
-			it.link = resolve(base, e.value())
-		}
-	case "link":
-		rel, kind := e.attr("rel"), e.attr("type")
-		isPage := (rel == "" || rel == "alternate") && (kind == "" || strings.Contains(kind, "html"))
-		if it.link == "" && isPage && e.name != "xhtml:link" {
-			it.link = resolve(base, cmp.Or(e.attr("href"), e.value()))
-		}
-	case "origlink": // FeedBurner's link is a redirect.
-		it.original = resolve(base, e.value())
-	case "guid", "id":
-		if !strings.EqualFold(e.attr("ispermalink"), "false") {
-			it.permalink = resolve("", e.value())
-		}
-	case "pubdate", "published", "updated", "date", "issued", "modified", "lastmod", "publication_date":
-		it.date = latest(it.date, parseDate(e.value()))
-	}
+	return body, found
 }
 
 func (x *Index) readJSON(body []byte, url string) {
@@ -187,25 +91,28 @@ func (x *Index) readJSON(body []byte, url string) {
 	}
 	// A value of the wrong type, such as a number for an id, costs only itself.
 	_ = json.NewDecoder(bytes.NewReader(body)).Decode(&document)
-	if x.Kind = None; !strings.Contains(document.Version, "jsonfeed.org") {
+	if !strings.Contains(document.Version, "jsonfeed.org") {
+		x.Kind = None
 		return
 	}
-	x.Kind, url = Feed, cmp.Or(url, document.Home)
+	x.Kind = Feed
+	url = cmp.Or(url, document.Home)
 	for _, item := range document.Items {
 		if x.Overflows() {
 			return
 		}
-		x.add(&x.Pages, cmp.Or(resolve(url, item.URL), resolve("", item.ID)), latest(parseDate(item.Published), parseDate(item.Modified)))
+		link := cmp.Or(x.link(url, item.URL), x.link("", item.ID))
+		x.add(&x.Pages, link, latest(parseDate(item.Published), parseDate(item.Modified)))
 	}
-	x.add(&x.More, resolve(url, document.Next), time.Time{})
+	x.add(&x.More, x.link(url, document.Next), time.Time{})
 }
 
 func (x *Index) readLines(body []byte) {
 	for line := range bytes.FieldsFuncSeq(body, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		text := string(bytes.TrimSpace(line))
-		if url := resolve("", text); url != "" {
+		if resolve("", text) != "" {
 			x.Kind = Sitemap
-			x.add(&x.Pages, url, time.Time{})
+			x.add(&x.Pages, x.link("", text), time.Time{})
 		} else if x.Kind == None && text != "" && text[0] != '#' {
 			return
 		}
@@ -214,15 +121,26 @@ func (x *Index) readLines(body []byte) {
 
 func (x *Index) readOutlines(body []byte) {
 	for e := range elements(body, "") {
-		link := cmp.Or(e.attr("xmlurl"), e.attr("htmlurl"), e.attr("url"), e.attr("href"))
 		if e.name != "outline" && e.name != "a" {
 			continue
 		}
+		link := cmp.Or(e.attr("xmlurl"), e.attr("htmlurl"), e.attr("url"), e.attr("href"))
 		ref, err := weburl.Parse(weburl.FromFeedScheme(link, "http"))
-		if x.add(&x.Pages, ref.URL, time.Time{}); err != nil {
+		if err != nil || x.encoding.Misread(link) {
 			x.addUnusable(link)
+		} else {
+			x.add(&x.Pages, ref.URL, time.Time{})
 		}
 	}
+}
+
+// link is resolve for a link to be fetched. One that was not decoded right would be a wrong URL.
+func (x *Index) link(base, link string) string {
+	if x.encoding.Misread(link) {
+		x.addUnusable(link)
+		return ""
+	}
+	return resolve(base, link)
 }
 
 func (x *Index) addUnusable(link string) {
@@ -232,7 +150,8 @@ func (x *Index) addUnusable(link string) {
 }
 
 func (x *Index) add(list *[]Entry, url string, date time.Time) {
-	if x.size += len(url); url != "" && !x.Overflows() {
+	x.size += len(url)
+	if url != "" && !x.Overflows() {
 		*list = append(*list, Entry{url, date})
 	}
 }

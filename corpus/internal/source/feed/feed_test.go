@@ -24,21 +24,26 @@ func summary(index Index) string {
 }
 
 var documents = [][2]string{
-	{`<rss><channel><link>/</link><image><url>/logo</url><link>/</link></image><item><link>1</link><pubDate>Sun, 3 May 2020 23:00 -0500</pubDate></item>`, "/f/1@2020-05-03"},
-	{`<rss><item><guid>https://a.org/1</guid></item><item><guid isPermaLink="false">https://a.org/no</guid></item><item><guid>17</guid></item></rss>`, "/1"},
+	{`<rss><channel><link>/</link><image><url>/logo</url><link>/</link></image>` +
+		`<item><link>1</link><pubDate>Sun, 3 May 2020 23:00 -0500</pubDate></item>`, "/f/1@2020-05-03"},
+	{`<rss><item><guid>https://a.org/1</guid></item><item><guid isPermaLink="false">https://a.org/no</guid></item>` +
+		`<item><guid>17</guid></item></rss>`, "/1"},
 	{`<rss><item><link>/hop</link><feedburner:origLink>/1</feedburner:origLink><atom:link rel="replies" href="/no"/></item></rss>`, "/1"},
 	{`<rdf:RDF><channel/><item rdf:about="https://a.org/1"><dc:date>2020-05-03T01:02Z</dc:date></item></rdf:RDF>`, "/1@2020-05-03"},
-	{`<feed xml:base="/b/"><link rel="next" href="?p=2&amp;q"/><entry xml:base="c/"><source><link href="/no"/></source><link rel="edit" href="/no"/>` +
-		`<link type="application/pdf" href="/no"/><link href="1"/><published>2019-01-01</published><updated>2020-05-03</updated></entry></feed>`, "/b/c/1@2020-05-03 more:/b/?p=2&q"},
-	{`{"items":[{"id":7,"url":"1","date_published":"2020-05-03T00:00:00Z"},{"id":"https://a.org/2"}],"next_url":"n","version":"https:\/\/jsonfeed.org\/version\/1"}`, "/f/1@2020-05-03 /2 more:/f/n"},
-	{`<urlset><url><image:image><image:loc>/no</image:loc></image:image><xhtml:link rel="alternate" href="/no"/><loc>/1</loc><lastmod>2020-02</lastmod></url></urlset>`, "/1@2020-02-29"},
+	{`<feed xml:base="/b/"><link rel="next" href="?p=2&amp;q"/><entry xml:base="c/"><source><link href="/no"/></source>` +
+		`<link rel="edit" href="/no"/><link type="application/pdf" href="/no"/><link href="1"/>` +
+		`<published>2019-01-01</published><updated>2020-05-03</updated></entry></feed>`, "/b/c/1@2020-05-03 more:/b/?p=2&q"},
+	{`{"items":[{"id":7,"url":"1","date_published":"2020-05-03T00:00:00Z"},{"id":"https://a.org/2"}],` +
+		`"next_url":"n","version":"https:\/\/jsonfeed.org\/version\/1"}`, "/f/1@2020-05-03 /2 more:/f/n"},
+	{`<urlset><url><image:image><image:loc>/no</image:loc></image:image><xhtml:link rel="alternate" href="/no"/>` +
+		`<loc>/1</loc><lastmod>2020-02</lastmod></url></urlset>`, "/1@2020-02-29"},
 	{`<s:sitemapindex><s:sitemap><s:loc> <![CDATA[/1?a&amp;b]]> </s:loc></s:sitemap></s:sitemapindex>`, "more:/1?a&amp;b"},
 	{"\ufeff# all\r\nhttps://a.org/1\r\noops\r\nhttps://a.org/2", "/1 /2"},
 	{"Not found. Try\nhttps://a.org/", ""},
 	{`<html><item><link>/no</link></item>`, ""},
 	{`<?xml version="1.0"?><!DOCTYPE rss [ <!ENTITY a "b"> ]><rss><item><link>/1</link></item></rss>`, "/1"},
 	{"<?xml version='1.0' encoding='windows-1251'?><rss><item><link>/\xe4\xe0</link></item></rss>", "/%D0%B4%D0%B0"},
-	{strings.Join(strings.Split("<urlset><url><loc>/1</loc></url></urlset>", ""), "\x00") + "\x00", "/1"},
+	{"\xff\xfe" + strings.Join(strings.Split("<urlset><url><loc>/1</loc></url></urlset>", ""), "\x00") + "\x00", "/1"},
 	{"This XML file does not appear to have any style information associated with it.\n<urlset><url><loc>/1</loc></url>", "/1"},
 
 	// Ill-formed.
@@ -73,6 +78,19 @@ func TestUnusableLinksAreNamed(t *testing.T) {
 	}
 }
 
+func TestAnUndecodableLinkIsNamedAndNotFetched(t *testing.T) {
+	for _, document := range []string{
+		"<rss><item><link>https://a.org/gr\xfcn</link></item></rss>",
+		"<urlset><url><loc>https://a.org/gr\xfcn</loc></url></urlset>",
+		"<opml><outline xmlUrl='https://a.org/gr\xfcn'/></opml>",
+	} {
+		index := Parse([]byte(`<?xml version="1.0" encoding="UTF-8"?>`+document), "")
+		if len(index.Pages) != 0 || len(index.Unusable) != 1 {
+			t.Errorf("%q gave %+v", document, index)
+		}
+	}
+}
+
 func TestRelativeLinksCannotBlowUpAFeed(t *testing.T) {
 	entries := strings.Repeat(`<entry><link href="1"/></entry>`, 60_000)
 	for size, overflows := range map[int]bool{maxBase - 20: true, 30 * maxBase: false} {
@@ -86,7 +104,8 @@ func TestRelativeLinksCannotBlowUpAFeed(t *testing.T) {
 func TestDates(t *testing.T) {
 	for text, want := range map[string]string{
 		"2020-05-03 10:00:00": "2020-05-03", "2020/05/03": "2020-05-03", "2020": "2020-12-31", "03 May 20 10:00 EST": "2020-05-03",
-		"Sunday, June 7, 2020": "2020-06-07", "Tues,2 jun 2020": "2020-06-02", "1970-01-01": "0001-01-01", "05/03/2020": "0001-01-01", "": "0001-01-01",
+		"Sunday, June 7, 2020": "2020-06-07", "Tues,2 jun 2020": "2020-06-02",
+		"1970-01-01": "0001-01-01", "05/03/2020": "0001-01-01", "": "0001-01-01",
 	} {
 		if got := parseDate(text).Format(time.DateOnly); got != want {
 			t.Errorf("%q gave %s", text, got)
