@@ -31,8 +31,8 @@ type Config = config.Config
 type Summary = run.Summary
 
 // A Document is one record of a corpus, and reads a line of it with encoding/json.
-// For the fields, run: go doc textmill/corpus/internal/doc.Document
-type Document = doc.Document
+// For the fields, run: go doc textmill/corpus/internal/doc.Record
+type Document = doc.Record
 
 // An Image is a picture in the main text, with the string fields URL and Alt.
 // With Config.SaveImages, its Path points to the copy's name, or to "" if there is none.

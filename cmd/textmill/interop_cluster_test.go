@@ -153,9 +153,12 @@ func TestInteropAClusterGivesWhatOneMachineGives(t *testing.T) {
 
 	sorted := func(output string) string {
 		records, rejects := f.results(output)
-		lines := strings.Split(fmt.Sprintf("%#v%#v", records, rejects), "corpus.")
-		for i := range lines {
-			lines[i] = strings.TrimRight(lines[i], "[]{}, ")
+		var lines []string
+		for _, record := range records {
+			lines = append(lines, fmt.Sprintf("%#v", record))
+		}
+		for _, reject := range rejects {
+			lines = append(lines, fmt.Sprintf("%#v", reject))
 		}
 		return strings.Join(slices.Sorted(slices.Values(lines)), "\n")
 	}

@@ -124,7 +124,7 @@ func funcSurface(pkg string, function *ast.FuncDecl) []string {
 func (d *desk) typeSurface(pkg string, spec *ast.TypeSpec) (lines []string) {
 	switch definition := spec.Type.(type) {
 	case *ast.SelectorExpr:
-		return d.aliasSurface(pkg, definition)
+		return d.aliasSurface(pkg, spec.Name.Name, definition)
 	case *ast.StructType:
 		for _, field := range definition.Fields.List {
 			for _, name := range field.Names {
@@ -136,13 +136,13 @@ func (d *desk) typeSurface(pkg string, spec *ast.TypeSpec) (lines []string) {
 	return []string{goLine(pkg, "type", spec.Name.Name, types.ExprString(spec.Type))}
 }
 
-// aliasSurface lists the fields and methods of an internal type that pkg offers under the same name.
-func (d *desk) aliasSurface(pkg string, target *ast.SelectorExpr) (lines []string) {
+// aliasSurface lists the fields and methods of an internal type that pkg offers under an alias.
+func (d *desk) aliasSurface(pkg, alias string, target *ast.SelectorExpr) (lines []string) {
 	internal := "corpus/internal/" + types.ExprString(target.X)
 	isMember := regexp.MustCompile(`^go \S+ (field|func) \*?` + target.Sel.Name + `\.`)
 	for _, line := range d.goSurface(internal) {
 		if isMember.MatchString(line) {
-			lines = append(lines, strings.Replace(line, internal, pkg, 1))
+			lines = append(lines, strings.NewReplacer(internal, pkg, target.Sel.Name+".", alias+".").Replace(line))
 		}
 	}
 	return lines

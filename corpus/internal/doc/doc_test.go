@@ -83,7 +83,7 @@ func TestDropLines(t *testing.T) {
 
 func TestColumnsAreTheKeysOfARecord(t *testing.T) {
 	var names []string
-	for _, column := range (Record{Failed: []string{"rule"}}).Columns() {
+	for _, column := range ColumnsOf(Record{Failed: []string{"rule"}}) {
 		names = append(names, column.Name)
 		if column.Meaning == "" || column.Example == "" {
 			t.Errorf("%+v is not described", column)

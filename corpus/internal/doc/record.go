@@ -5,11 +5,11 @@ import (
 	"strings"
 )
 
-// A Document is one row of a corpus that textmill built, and reads a line of it
+// A Record is one row of a corpus that textmill built, and reads a line of it
 // with encoding/json. An unknown value is "".
 //
 // The JSON, the Parquet schema and the dataset card are all made from this type.
-type Document struct {
+type Record struct {
 	ID        string `json:"id" about:"Unique in the corpus, and the same on every run"`
 	Text      string `json:"text" about:"The cleaned main text"`
 	Source    string `json:"source" about:"The URL or path as it was given"`
@@ -29,9 +29,6 @@ type Document struct {
 	Failed []string `json:"failed,omitzero" about:"The rules that would have dropped it"`
 }
 
-// Record is Document.
-type Record = Document
-
 // An Image is a picture in a document's main text.
 type Image struct {
 	URL string `json:"url"`
@@ -47,8 +44,8 @@ type Column struct {
 	Meaning string // for the dataset card
 }
 
-// Columns returns the keys that a record like r has. Each of its lists must be nil or hold an example.
-func (r Record) Columns() []Column {
+// ColumnsOf returns the keys that a record like r has. Each of its lists must be nil or hold an example.
+func ColumnsOf(r Record) []Column {
 	var columns []Column
 	for field, value := range reflect.ValueOf(r).Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")

@@ -13,8 +13,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"textmill/corpus/internal/doc"
 )
 
 // Append appends a value as one line of JSON, with its "\n". Bytes that are not UTF-8 become U+FFFD.
@@ -23,12 +21,6 @@ func Append(dst []byte, value any) []byte {
 	dst = appendValue(dst, value)
 	return append(dst, '\n')
 }
-
-// AppendDocument appends d as a line of JSON.
-func AppendDocument(dst []byte, d *doc.Document) []byte { return Append(dst, d) }
-
-// AppendReject appends r as a line of JSON.
-func AppendReject(dst []byte, r *doc.Reject) []byte { return Append(dst, r) }
 
 func appendValue(dst []byte, value any) []byte {
 	out := bytes.NewBuffer(dst)

@@ -47,33 +47,6 @@ const (
 	KindJSON   Kind = "json" // anything, kept as JSON text
 )
 
-// DocumentSchema returns the schema of a page.Document with the given optional keys.
-func DocumentSchema(links, images, imagePaths, failed bool) Schema {
-	text := func(name string) Field { return Field{Name: name, Kind: KindString} }
-	list := func(name string, element Field) Field {
-		return Field{Name: name, Kind: KindList, Fields: []Field{element}}
-	}
-	fields := []Field{
-		text("id"), text("text"), text("source"), text("url"), text("title"), text("author"),
-		{Name: "date", Kind: KindDate}, text("language"), {Name: "fetched", Kind: KindDate},
-		text("extractor"), {Name: "words", Kind: KindInt},
-	}
-	if links {
-		fields = append(fields, list("links", text("")))
-	}
-	if images {
-		image := Field{Kind: KindObject, Fields: []Field{text("url"), text("alt")}}
-		if imagePaths {
-			image.Fields = append(image.Fields, text("path"))
-		}
-		fields = append(fields, list("images", image))
-	}
-	if failed {
-		fields = append(fields, list("failed", text("")))
-	}
-	return Schema{Fields: fields}
-}
-
 // Observe widens the schema so that it holds the row in line. It ignores a damaged line.
 func (s *Schema) Observe(line []byte) {
 	if row, err := Parse(line); err == nil {

@@ -39,7 +39,7 @@ func (s *Steps) publish(ctx context.Context, partition int) (report Report, err 
 			}
 			if !counted {
 				if report.Totals.Count(&document.Entry); document.Reject != nil {
-					rejects = rows.AppendReject(rejects, document.Reject)
+					rejects = rows.Append(rejects, document.Reject)
 				}
 			}
 			if !yield(document.Entry, err) {

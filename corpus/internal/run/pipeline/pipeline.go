@@ -139,5 +139,5 @@ func (p *Pipeline) Columns() []doc.Column {
 		Record:   doc.Record{Links: []string{"url"}, Images: []doc.Image{image}},
 		Failures: []doc.Failure{{Rule: "rule"}},
 	}
-	return append(Record(example, p.settings).Columns(), p.steps.Columns()...)
+	return append(doc.ColumnsOf(Record(example, p.settings)), p.steps.Columns()...)
 }
