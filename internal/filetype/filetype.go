@@ -8,6 +8,7 @@ import (
 	"mime"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gabriel-vasile/mimetype"
 )
@@ -70,9 +71,9 @@ func saysNothing(media string) bool {
 	return slices.Contains([]string{"", "*", "unknown", "octet-stream"}, subtype)
 }
 
-// Sniff returns the type that the start of a file shows. Only text has a charset.
-func Sniff(head []byte) Type {
-	head = head[:min(len(head), HeadSize)]
+// Sniff returns the type that a file, or the start of one, shows. Only text has a charset.
+func Sniff(content []byte) Type {
+	head := content[:min(len(content), HeadSize)]
 	switch { // The library does not know these.
 	case bytes.HasPrefix(head, []byte("filedesc://")):
 		return Type{Media: ARC}
@@ -89,22 +90,13 @@ func Sniff(head []byte) Type {
 		sniffed = Type{Media: UTF32}
 	case sniffed.Media == "":
 		sniffed.Media = Binary
-	case !isText(found) && onlyStartsLikeBinary(head):
-		sniffed = Type{Media: Text, Charset: textCharset(head)}
-	case sniffed.Charset == "" && isText(found):
-		sniffed.Charset = textCharset(head)
+	case strings.HasPrefix(sniffed.Charset, "utf-16") && !utf8.Valid(head[:2]): // by its byte order mark, and not a meta tag
+	case isText(found):
+		sniffed.Charset = labelOf(content)
+	case onlyStartsLikeBinary(head):
+		sniffed = Type{Media: Text, Charset: labelOf(content)}
 	}
 	return sniffed
-}
-
-// SniffText is Sniff for a list or a feed. Their first letter beyond ASCII may come late,
-// so all of content counts for the charset.
-func SniffText(content []byte) Type {
-	found := Sniff(content)
-	if found.IsText() {
-		found.Charset = textCharset(content)
-	}
-	return found
 }
 
 // WithExtension names the office files whose start shows only their container.
@@ -152,7 +144,8 @@ func (t Type) Describe() string {
 // with a single one for binary, but real pages have them, and Windows ends files with Ctrl-Z.
 func withoutStrayControls(head []byte) []byte {
 	text := slices.DeleteFunc(slices.Clone(head), IsControl)
-	if len(head)-len(text) > 1+len(head)/100 {
+	overstrikes := bytes.Count(head, []byte("\b")) // as man writes them
+	if len(head)-len(text)-overstrikes > 1+len(head)/100 {
 		return head
 	}
 	return text

@@ -37,6 +37,7 @@ func TestOf(t *testing.T) {
 		{"a PDF that starts as text", "", "%PDF-1.4\n1 0 obj\n<< /Type /Catalog >>\n", "application/pdf"},
 		{"MHTML", "", "From: <Saved by Blink>\r\nSubject: Mill\r\n", MHTML},
 		{"ARC", "", "filedesc://a.arc 0.0.0.0 20080430204825 text/plain 77\n", ARC},
+		{"what man prints", "", "N\bNA\bAM\bME\bE\n     m\bmi\bil\bll\bl - grind", Text},
 		{"JSON", "", `{"text": "<p>Mill</p>"}`, "application/json"},
 		{"PDF served as a page", "text/html", "%PDF-1.7\n", "application/pdf"},
 		{"a picture served as a page", "text/html", "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "image/png"},
@@ -53,6 +54,11 @@ func TestDecode(t *testing.T) {
 	for _, c := range []struct{ name, contentType, content, want, charset string }{
 		{"UTF-8 that is never declared", "", late + "мельница", "мельница", UTF8},
 		{"the same from a server", "text/html", late + "мельница", "мельница", UTF8},
+		{"a late meta tag", "", late + "<meta http-equiv=Content-Type content='text/html; charset=koi8-r'>\xcd\xc5\xcc", "мел", "koi8-r"},
+		{"a meta tag after a comment", "", "<!--[1]--><html><meta charset=koi8-r>\xcd\xc5\xcc", "мел", "koi8-r"},
+		{"late Western text", "", late + "M\xfchle", "Mühle", "windows-1252"},
+		{"a page that was saved anew as UTF-8", "", "<html><meta charset=koi8-r>мел", "мел", UTF8},
+		{"the same from UTF-16", "", "<html><meta charset=utf-16>мел", "мел", UTF8},
 		{"a meta tag", "text/html", "<html><meta charset=koi8-r>\xcd\xc5\xcc", "мел", "koi8-r"},
 		{"a header before a meta tag", "text/html; charset=cp1251", "<html><meta charset=koi8-r>\xec\xe5\xeb", "мел", "windows-1251"},
 		{"a header that names nothing", "text/html; charset=none", late + "мел", "мел", UTF8},
@@ -86,7 +92,7 @@ func TestNewReader(t *testing.T) {
 	}
 }
 
-func TestSniffText(t *testing.T) {
+func TestTheCharsetOfAListOrAFeed(t *testing.T) {
 	late := strings.Repeat("mill\n", 2000)
 	rss := func(label string) string { return `<?xml version="1.0" encoding="` + label + `"?><rss>` + late }
 	for _, c := range []struct{ name, content, want string }{
@@ -99,7 +105,7 @@ func TestSniffText(t *testing.T) {
 		{"a stray byte in declared UTF-8", rss("utf-8") + "caf\xe9 café", "caf\ufffd café"},
 	} {
 		content := []byte(c.content)
-		if text, _ := SniffText(content).Decode(content); !strings.HasSuffix(string(text), c.want) {
+		if text, _ := Sniff(content).Decode(content); !strings.HasSuffix(string(text), c.want) {
 			t.Errorf("%s ends in %q, want %q", c.name, text[len(text)-20:], c.want)
 		}
 	}

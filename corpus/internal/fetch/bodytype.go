@@ -35,7 +35,7 @@ func (v *Visit) checkType(header http.Header, head []byte) *failure {
 			return nil
 		}
 	}
-	return permanent(doc.NotText, "it is %s, not HTML or plain text", found.Describe())
+	return permanent(doc.NotText, "%s", doc.RejectType(found).Detail)
 }
 
 // unpackHead undoes the Content-Encoding of the start of a body. It returns nil if that takes the whole body.

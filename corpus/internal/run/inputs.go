@@ -12,6 +12,7 @@ import (
 
 	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/fetch"
+	"textmill/corpus/internal/read"
 	"textmill/corpus/internal/source"
 )
 
@@ -34,6 +35,7 @@ func (p *Plan) reading() source.Options {
 		ArchiveBase: p.ArchiveBase,
 		Sites:       p.Discover,
 		Skip:        p.ownFiles(),
+		Takes:       read.Takes,
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"textmill/corpus/internal/fetch"
 	"textmill/corpus/internal/output/journal"
 	"textmill/corpus/internal/output/store"
+	"textmill/corpus/internal/read"
 	"textmill/corpus/internal/run/pipeline"
 	"textmill/corpus/internal/source"
 	"textmill/corpus/internal/source/warc"
@@ -149,7 +150,7 @@ func (b *build) openArchive(name string, input source.Input, local *ordered) err
 
 // readArchive starts the work on each capture. name goes into their ids.
 func (b *build) readArchive(name string, r io.Reader, in *ordered) error {
-	for capture, err := range warc.Read(r, b.MaxSize) {
+	for capture, err := range warc.Read(r, b.MaxSize, read.Takes) {
 		if err := cmp.Or(err, b.ctx.Err()); err != nil {
 			return err
 		}

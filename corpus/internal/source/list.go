@@ -50,7 +50,7 @@ func (l list) open(r io.Reader, format string) (inputSeq, error) {
 	}
 	raw := bufio.NewReaderSize(unpacked, headSize)
 	head, _ := peek(raw, l.streams) // An error comes again, after the lines before it.
-	found := filetype.SniffText(head)
+	found := filetype.Sniff(head)
 	text := &lines{r: bufio.NewReaderSize(found.NewReader(raw), headSize)}
 	start, _ := found.Decode(head)
 	entries, err := l.entries(text, start)

@@ -96,6 +96,7 @@ func TestPages(t *testing.T) {
 		}, "/", "sitemap:/1 sitemap:/2 bad-input@/c truncated@/d"},
 		{web{"*": indexOf("$URLx")}, "/", "too-large@/xxxxxx"},
 		{web{"*": `<feed><link rel="next" href="$URLx"/><entry><link href="/1"/></entry>`}, "/", "link:/1"},
+		{web{"*": `<?xml version="1.0" encoding="utf-8"?>` + rss("/caf\xe9s")}, "/", "bad-input@/caf\ufffds"},
 		{web{"*": "<html>"}, "/", "bad-input@/"},
 		{web{"/": "<html>", "/feed": "down"}, "/", "connect@/feed"},
 		{web{"/": "<html>", "*": "down", "/feed.json": rss("/no")}, "/", "connect@/feed.xml"},

@@ -175,9 +175,6 @@ func (s *search) readSitemap(d document, depth int) {
 	if !s.check(d) {
 		return
 	}
-	for _, link := range d.index.Unusable {
-		s.report(rejectOf(link, doc.BadInput, "not a whole http or https URL, in "+d.source))
-	}
 	before := len(s.listed)
 	s.yieldPages(d.index.Pages, bySitemap)
 	if len(s.listed) > before {
@@ -208,7 +205,13 @@ func (s *search) check(d document) bool {
 	if d.index.Overflows() {
 		s.report(rejectOf(d.source, doc.TooLarge, "only the first 100 MiB of the URLs in a feed or sitemap are read"))
 	}
-	return d.index.Kind != feed.None && !d.repeat
+	if d.index.Kind == feed.None || d.repeat {
+		return false
+	}
+	for _, link := range d.index.Unusable {
+		s.report(rejectOf(link, doc.BadInput, "not a whole http or https URL, or not in the declared encoding, in "+d.source))
+	}
+	return true
 }
 
 // yieldPages yields the entries that are wanted, each once in a search.

@@ -71,7 +71,7 @@ func Parse(body []byte, url string) Index {
 
 // decode leaves what looks binary as it is, since it may be a feed with many control characters.
 func decode(body []byte) ([]byte, filetype.Type) {
-	found := filetype.SniffText(body)
+	found := filetype.Sniff(body)
 	if found.IsText() {
 		body, _ = found.Decode(body)
 	}

@@ -13,6 +13,7 @@ import (
 
 	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/source/unpack"
+	"textmill/internal/filetype"
 )
 
 // capture makes a page of a record's block, which r.block buffers. It returns nil for a record that holds none.
@@ -32,13 +33,14 @@ func (r *reader) capture(fields http.Header, block *io.LimitedReader) *Capture {
 	default:
 		return nil
 	}
+	declared := filetype.Parse(capture.Raw.ContentType)
 	switch {
 	case status == 0:
 		capture.reject(doc.Rejectf(doc.BadInput, "the captured HTTP response cannot be read"))
 	case status/100 != 2:
 		capture.reject(doc.RejectStatus(status))
-	case !doc.MayBeText(capture.Raw.ContentType):
-		capture.reject(doc.Rejectf(doc.NotText, "the capture is %.80s, not HTML or plain text", capture.Raw.ContentType))
+	case declared.Media != "" && !r.takes(declared.Media):
+		capture.reject(doc.RejectType(declared))
 	case strings.HasSuffix(capture.Raw.URL, "/robots.txt"):
 		capture.reject(doc.Rejectf(doc.NotText, "robots.txt is written for crawlers, and is no page"))
 	case fields.Get("Warc-Truncated") != "":

@@ -48,11 +48,12 @@ func startsRecord(data []byte) bool {
 }
 
 // Read yields the captures in an archive. maxSize limits each body, as stored and
-// decoded. A damaged record is a reject; an error means that r failed, and is the last thing yielded.
-func Read(r io.Reader, maxSize int64) iter.Seq2[Capture, error] {
+// decoded, and takes says which media types are worth reading.
+// A damaged record is a reject; an error means that r failed, and is the last thing yielded.
+func Read(r io.Reader, maxSize int64, takes func(media string) bool) iter.Seq2[Capture, error] {
 	return func(yield func(Capture, error) bool) {
 		file := newRecorder(r)
-		reader := reader{plain: unpacked(file), maxSize: maxSize, block: bufio.NewReader(nil)}
+		reader := reader{plain: unpacked(file), maxSize: maxSize, takes: takes, block: bufio.NewReader(nil)}
 		for {
 			capture, more := reader.next()
 			// Where the file failed, what looks cut may be whole on the next try.
@@ -82,6 +83,7 @@ type reader struct {
 	plain   *recorder
 	block   *bufio.Reader // of the current record
 	maxSize int64
+	takes   func(media string) bool
 	count   int    // of records so far
 	lost    bool   // since damage that was reported, no sound record has begun
 	lostID  string // of the damaged record, whose header garbled data may repeat

@@ -46,7 +46,7 @@ func samplePages(n int) (bodies, records []string) {
 func outcomes(t *testing.T, archive []byte, maxSize int64) (got []string) {
 	t.Helper()
 	ids := map[string]bool{}
-	for capture, err := range Read(bytes.NewReader(archive), maxSize) {
+	for capture, err := range Read(bytes.NewReader(archive), maxSize, isText) {
 		if err != nil || ids[capture.ID] {
 			t.Fatalf("capture %q: a repeated ID, or %v", capture.ID, err)
 		}
@@ -94,7 +94,7 @@ func TestRecords(t *testing.T) {
 			t.Errorf("got %q, want %q, from\n%s", got, c[1], c[0])
 		}
 	}
-	for capture := range Read(strings.NewReader(record("response", "<http://a.test/>", "hello")), 100) {
+	for capture := range Read(strings.NewReader(record("response", "<http://a.test/>", "hello")), 100, isText) {
 		if raw := capture.Raw; raw.Source != "http://a.test/" || raw.URL != raw.Source || raw.Fetched != "2023-05-06T07:00:00Z" {
 			t.Errorf("got %+v", raw)
 		}
@@ -178,7 +178,7 @@ func TestALossBeyondRewindingIsReported(t *testing.T) {
 	_, records := samplePages(1)
 	archive := strings.Replace(records[0], "Content-Length: ", "Content-Length: 99999", 1) + strings.Repeat(records[0], 1000)
 	var details []string
-	for capture := range Read(strings.NewReader(archive), 1<<20) {
+	for capture := range Read(strings.NewReader(archive), 1<<20, isText) {
 		if capture.Reject != nil {
 			details = append(details, capture.Reject.Detail)
 		}
@@ -194,7 +194,7 @@ func TestAFailingReaderIsNoDamage(t *testing.T) {
 	for _, packing := range []Packing{Plain, Gzip, Zstd} {
 		archive := append(pack(packing, records[0]), pack(packing, records[1])[:300]...)
 		var got []error
-		for capture, err := range Read(io.MultiReader(bytes.NewReader(archive), iotest.ErrReader(broken)), 1<<20) {
+		for capture, err := range Read(io.MultiReader(bytes.NewReader(archive), iotest.ErrReader(broken)), 1<<20, isText) {
 			got = append(got, err)
 			if capture.Reject != nil {
 				t.Errorf("packing %d: %v", packing, capture.Reject)
@@ -219,6 +219,8 @@ func TestRewindingIsBounded(t *testing.T) {
 	}
 }
 
+func isText(media string) bool { return media == "text/html" || media == "text/plain" }
+
 func FuzzRead(f *testing.F) {
 	for _, packing := range []Packing{Plain, Gzip, Zstd} {
 		f.Add(pack(packing, response("Transfer-Encoding: chunked", "2\r\nhi\r\n0\r\n\r\n")))
@@ -238,7 +240,7 @@ func BenchmarkRead(b *testing.B) {
 			b.SetBytes(int64(count * len(text)))
 			for b.Loop() {
 				seen := 0
-				for range Read(&repeater{data: member, left: count * len(member)}, 1<<20) {
+				for range Read(&repeater{data: member, left: count * len(member)}, 1<<20, isText) {
 					seen++
 					if seen%2000 == 0 {
 						var stats runtime.MemStats

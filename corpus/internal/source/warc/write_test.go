@@ -45,7 +45,7 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 		if got := outcomes(t, archive, 100); !slices.Equal(got, []string{"hello"}) {
 			t.Errorf("%s: %q", name, got)
 		}
-		for capture := range Read(bytes.NewReader(archive), 100) {
+		for capture := range Read(bytes.NewReader(archive), 100, isText) {
 			raw := capture.Raw
 			if raw.Source != want.Source || raw.URL != want.URL || raw.ContentType != want.ContentType || raw.Fetched != want.Fetched {
 				t.Errorf("%s: %+v", name, raw)
