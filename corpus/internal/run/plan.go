@@ -79,6 +79,9 @@ func newPlan(ctx context.Context, c config.Config, refines bool) (p *Plan, err e
 	if err != nil {
 		return nil, usageError{err}
 	}
+	if err := validateColumns(p.pipeline.Columns(), p.Format); err != nil {
+		return nil, usageError{err}
+	}
 	p.Writing = p.writing()
 	return p, nil
 }

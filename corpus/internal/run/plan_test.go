@@ -48,7 +48,7 @@ func TestAMistakeIsWrongUsageAndNamesItsFlag(t *testing.T) {
 		"the shares of --split":               {Output: "out/", Split: map[string]float64{"test": math.NaN()}},
 		"named .parquet cannot have --format": {Output: "a.parquet", Format: "jsonl"},
 		"parquet is compressed inside":        {Output: "a.gz", Format: "parquet"},
-		"which --format lines does not have":  {Format: "lines", Links: true},
+		`has no place for the key "links"`:    {Format: "lines", Links: true},
 		"--depth needs --crawl":               {Depth: 2},
 		"--include takes a regular":           {Crawl: true, Include: []string{"("}},
 		"--lang: unknown language":            {Languages: []string{"english"}},

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"textmill/corpus/internal/config"
+	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/format"
 	"textmill/corpus/internal/output"
 	"textmill/corpus/internal/output/store"
@@ -71,7 +72,6 @@ func validateOutput(c *config.Config) error {
 	byName := format.OfFile(c.Output)
 	chosen, _ := format.Named(cmp.Or(c.Format, byName.Name))
 	compresses := c.Compress != "" || output.CompressionOf(c.Output) != ""
-	addsKeys := c.Annotate || c.Links || c.Images || c.SaveImages != ""
 	switch {
 	case isFile && len(c.Split) > 0:
 		return errors.New("--split needs a folder of shards; pass -o DIR/")
@@ -83,10 +83,17 @@ func validateOutput(c *config.Config) error {
 		return fmt.Errorf("a file named %s cannot have --format %s", byName.Extension, c.Format)
 	case chosen.Table != nil && compresses:
 		return fmt.Errorf("--format %s is compressed inside; drop --compress, or the .gz or .zst of the name", chosen.Name)
-	case addsKeys && !chosen.HasKeys:
-		return fmt.Errorf("--annotate, --links, --images and --save-images add keys, which --format %s does not have", c.Format)
 	case store.IsRemote(c.WARC):
 		return errors.New("--warc needs a local file, since it is appended to")
+	}
+	return nil
+}
+
+// validateColumns refuses the keys that options add, if the format has no place for them.
+func validateColumns(columns []doc.Column, formatName string) error {
+	added := columns[len(doc.ColumnsOf(doc.Record{})):]
+	if chosen, _ := format.Named(formatName); len(added) > 0 && !chosen.HasKeys {
+		return fmt.Errorf("--format %s has no place for the key %q; drop the flag that adds it, or use jsonl", formatName, added[0].Name)
 	}
 	return nil
 }
