@@ -1,15 +1,9 @@
 package partition
 
 import (
-	"bufio"
 	"context"
-	"crypto/rand"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
 	"iter"
-	"strings"
 
 	"textmill/corpus/internal/output"
 	"textmill/corpus/internal/output/journal"
@@ -30,8 +24,11 @@ type Report struct {
 
 // Merge adds the report of the next partition.
 func (r *Report) Merge(next Report) {
-	r.Attempts, r.Rejects = append(r.Attempts, next.Attempts...), append(r.Rejects, next.Rejects...)
-	r.Pages, r.Earlier, r.Links = r.Pages+next.Pages, r.Earlier+next.Earlier, r.Links+next.Links
+	r.Attempts = append(r.Attempts, next.Attempts...)
+	r.Rejects = append(r.Rejects, next.Rejects...)
+	r.Pages += next.Pages
+	r.Earlier += next.Earlier
+	r.Links += next.Links
 	r.Totals.Merge(next.Totals)
 	for split, shards := range next.Shards {
 		if r.Shards == nil {
@@ -48,7 +45,7 @@ type manifest struct {
 	Rejects   map[string]int `json:"rejects"`
 	Retryable int            `json:"retryable"`
 
-	rejectsFile string
+	attempt string
 }
 
 // build runs the pipeline on one partition, from its last checkpoint.
@@ -57,9 +54,10 @@ func (s *Steps) build(ctx context.Context, partition int, progress func(pages in
 	if err != nil {
 		return Report{}, err
 	}
-	attempt := strings.ToLower(rand.Text()[:8])
-	s.plan.Writing.Partition, s.plan.Writing.Overwrite = log, true
-	s.plan.Writing.Rejects = s.job.work("%s", rejectsOf(partition, attempt))
+	attempt := randomName()
+	s.plan.Writing.Partition = log
+	s.plan.Writing.Overwrite = true
+	s.plan.Writing.Rejects = s.job.roundFile(rejectsFile, partition, attempt)
 	s.plan.Progress = func(done, _ int) { progress(done) }
 	summary, err := s.plan.BuildPart(ctx, s.items(ctx, partition))
 	if err != nil {
@@ -70,26 +68,16 @@ func (s *Steps) build(ctx context.Context, partition int, progress func(pages in
 		report.Pages += count
 	}
 	built := manifest{Segments: log.Names(), Rejects: summary.Rejects, Retryable: summary.Retryable}
-	return report, writeJSON(ctx, s.store, s.job.work("manifests/%d-%s", partition, attempt), built)
+	return report, writeJSON(ctx, s.store, s.job.roundFile(manifestFile, partition, attempt), built)
 }
 
-func (s *Steps) journalOf(partition int) string { return s.job.kept("journals/%d", partition) }
+func (s *Steps) journalOf(partition int) string { return s.job.jobFile("journals/%d", partition) }
 
-func rejectsOf(partition int, attempt string) string {
-	return fmt.Sprintf("rejects/%d-%s", partition, attempt)
-}
-
+// items yields the inputs of a partition.
 func (s *Steps) items(ctx context.Context, partition int) iter.Seq2[run.Item, error] {
 	return func(yield func(run.Item, error) bool) {
-		err := readSections(ctx, s.store, s.job.itemsFile(), partition, partition+1, func(r *bufio.Reader) error {
-			for lines := json.NewDecoder(r); ; {
-				var item run.Item
-				if err := lines.Decode(&item); errors.Is(err, io.EOF) {
-					return nil
-				} else if err != nil || !yield(item, nil) {
-					return err
-				}
-			}
+		err := readSections(ctx, s.store, s.job.itemsFile(), partition, partition+1, func(r io.Reader) error {
+			return eachItem(r, func(item placedItem) bool { return yield(item.Item, nil) })
 		})
 		if err != nil {
 			yield(run.Item{}, err)
@@ -99,37 +87,42 @@ func (s *Steps) items(ctx context.Context, partition int) iter.Seq2[run.Item, er
 
 // Record stores the merged report of the group that starts with a task, where later steps find it.
 func Record(ctx context.Context, job Job, first Task, report Report) error {
-	return writeJSON(ctx, job.store(), job.work("reports/%s-%d", first.Step, first.Index/job.GroupSize), report)
+	return writeJSON(ctx, job.store(), job.roundFile(reportFile, first.Step, first.Index/job.GroupSize), report)
 }
 
-func (s *Steps) recorded(ctx context.Context, step Step, group int) (report Report, err error) {
-	err = readJSON(ctx, s.store, s.job.work("reports/%s-%d", step, group), &report)
+func (s *Steps) readReport(ctx context.Context, step Step, group int) (report Report, err error) {
+	err = readJSON(ctx, s.store, s.job.roundFile(reportFile, step, group), &report)
 	return report, err
 }
 
-func (s *Steps) manifest(ctx context.Context, built Report, partition int) (m manifest, err error) {
-	attempt := built.Attempts[partition%s.job.GroupSize]
-	m.rejectsFile = rejectsOf(partition, attempt)
-	err = readJSON(ctx, s.store, s.job.work("manifests/%d-%s", partition, attempt), &m)
+// readManifest returns the manifest of the attempt that counts. built is the report of the partition's group.
+func (s *Steps) readManifest(ctx context.Context, built Report, partition int) (m manifest, err error) {
+	m.attempt = built.Attempts[partition%s.job.GroupSize]
+	err = readJSON(ctx, s.store, s.job.roundFile(manifestFile, partition, m.attempt), &m)
 	return m, err
 }
 
-// A ranked is a kept entry, with its place in the order of the whole job.
-type ranked struct {
+// A rankedEntry is a kept entry, with its place in the order of the whole job.
+type rankedEntry struct {
 	journal.Entry
 	rank rank
 }
 
-func (s *Steps) records(ctx context.Context, partition int, m manifest) iter.Seq2[ranked, error] {
-	return func(yield func(ranked, error) bool) {
+// records yields what a partition kept, in order.
+func (s *Steps) records(ctx context.Context, partition int, m manifest) iter.Seq2[rankedEntry, error] {
+	return func(yield func(rankedEntry, error) bool) {
 		var progress journal.Progress
 		index := 0
 		for _, name := range m.Segments {
 			for entry, err := range journal.Entries(journal.SegmentsNamed(ctx, s.store, s.journalOf(partition), []string{name})) {
-				if err == nil && (!progress.Replay(&entry) || entry.Kind != journal.Kept) {
+				if err != nil {
+					yield(rankedEntry{}, err)
+					return
+				}
+				if !progress.Replay(&entry) || entry.Kind != journal.Kept {
 					continue
 				}
-				if !yield(ranked{entry, rankOf(journal.RoundOf(name), partition, index)}, err) || err != nil {
+				if !yield(rankedEntry{entry, rankOf(journal.RoundOf(name), partition, index)}, nil) {
 					return
 				}
 				index++

@@ -1,7 +1,6 @@
 package partition
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"encoding/binary"
@@ -26,8 +25,8 @@ const (
 	indexBits     = 32
 
 	keyBits = 14 // the leading bits of a key choose its section
-	// linksInRange bounds the memory of a match step, at 32 bytes a link.
-	linksInRange = 4 << 20
+	// maxLinksPerRange bounds the memory of a match step, at 32 bytes a link.
+	maxLinksPerRange = 4 << 20
 )
 
 func rankOf(round, partition, index int) rank {
@@ -38,10 +37,10 @@ func (r rank) partition() int { return int(r >> indexBits & (1<<partitionBits - 
 
 func (s *Steps) groupOf(r rank) int { return r.partition() / s.job.GroupSize }
 
-// RangesFor returns into how many ranges so many keys are divided for matching.
+// RangesFor returns the number of ranges that the keys are divided into for matching.
 func RangesFor(keys int) int {
 	ranges := 1
-	for ranges < 1<<keyBits && keys/ranges > linksInRange {
+	for ranges < 1<<keyBits && keys/ranges > maxLinksPerRange {
 		ranges *= 2
 	}
 	return ranges
@@ -56,7 +55,7 @@ type link struct {
 
 const linkSize = 8 + 8 + len(doc.Key{})
 
-func (s *sorter) addLink(section int, l link) {
+func (s *sectionWriter) addLink(section int, l link) {
 	var encoded [linkSize]byte
 	binary.LittleEndian.PutUint64(encoded[:], l.from)
 	binary.LittleEndian.PutUint64(encoded[8:], uint64(l.to))
@@ -65,33 +64,36 @@ func (s *sorter) addLink(section int, l link) {
 }
 
 func (s *Steps) readLinks(ctx context.Context, name string, first, end int, use func(link)) error {
-	return readSections(ctx, s.store, name, first, end, func(r *bufio.Reader) error {
+	return readSections(ctx, s.store, name, first, end, func(r io.Reader) error {
 		var encoded [linkSize]byte
 		for {
-			if _, err := io.ReadFull(r, encoded[:]); errors.Is(err, io.EOF) {
+			_, err := io.ReadFull(r, encoded[:])
+			if errors.Is(err, io.EOF) {
 				return ctx.Err()
-			} else if err != nil {
+			}
+			if err != nil {
 				return err
 			}
-			use(link{binary.LittleEndian.Uint64(encoded[:]), rank(binary.LittleEndian.Uint64(encoded[8:])), doc.Key(encoded[16:])})
+			use(link{
+				from: binary.LittleEndian.Uint64(encoded[:]),
+				to:   rank(binary.LittleEndian.Uint64(encoded[8:])),
+				id:   doc.Key(encoded[16:]),
+			})
 		}
 	})
 }
 
-func sortLinks(links []link) {
-	slices.SortFunc(links, func(a, b link) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to)) })
-}
-
 // spread sorts the keys of a group's documents by their leading bits.
 func (s *Steps) spread(ctx context.Context, group int) (report Report, err error) {
-	built, err := s.recorded(ctx, Build, group)
+	built, err := s.readReport(ctx, Build, group)
 	if err != nil {
 		return report, err
 	}
-	var keys sorter
+	var keys sectionWriter
 	defer keys.close()
-	for partition, end := s.job.Members(group); partition < end; partition++ {
-		m, err := s.manifest(ctx, built, partition)
+	first, end := s.job.Members(group)
+	for partition := first; partition < end; partition++ {
+		m, err := s.readManifest(ctx, built, partition)
 		if err != nil {
 			return report, err
 		}
@@ -105,23 +107,23 @@ func (s *Steps) spread(ctx context.Context, group int) (report Report, err error
 			}
 		}
 	}
-	return report, keys.store(ctx, s.store, s.job.work("keys/%d", group))
+	return report, keys.store(ctx, s.store, s.job.roundFile(keysFile, group))
 }
 
 // match links each document to the first that has one of its keys in this range.
 func (s *Steps) match(ctx context.Context, keyRange, ranges int) (report Report, err error) {
 	var links []link
-	width := 1 << keyBits / ranges
+	collect := func(l link) { links = append(links, l) }
+	sections := (1 << keyBits) / ranges // in each range
 	for group := range s.job.Groups() {
-		err := s.readLinks(ctx, s.job.work("keys/%d", group), keyRange*width, (keyRange+1)*width, func(l link) { links = append(links, l) })
-		if err != nil {
+		if err := s.readLinks(ctx, s.job.roundFile(keysFile, group), keyRange*sections, (keyRange+1)*sections, collect); err != nil {
 			return report, err
 		}
 	}
-	sortLinks(links)
-	var matches sorter
+	slices.SortFunc(links, func(a, b link) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to)) })
+	var matches sectionWriter
 	defer matches.close()
-	var first link
+	var first link // with the current key
 	for i, l := range links {
 		if i == 0 || l.from != first.from {
 			first = l
@@ -130,14 +132,14 @@ func (s *Steps) match(ctx context.Context, keyRange, ranges int) (report Report,
 			report.Links++
 		}
 	}
-	return report, matches.store(ctx, s.store, s.job.work("matches/%d", keyRange))
+	return report, matches.store(ctx, s.store, s.job.roundFile(matchesFile, keyRange))
 }
 
 // parents returns the link from each duplicate in a group to its parent.
 func (s *Steps) parents(ctx context.Context, group, ranges int) (map[rank]link, error) {
 	parents := map[rank]link{}
 	for keyRange := range ranges {
-		err := s.readLinks(ctx, s.job.work("matches/%d", keyRange), group, group+1, func(l link) {
+		err := s.readLinks(ctx, s.job.roundFile(matchesFile, keyRange), group, group+1, func(l link) {
 			if known, ok := parents[rank(l.from)]; !ok || l.to < known.to {
 				parents[rank(l.from)] = l
 			}
@@ -149,15 +151,15 @@ func (s *Steps) parents(ctx context.Context, group, ranges int) (map[rank]link, 
 	return parents, nil
 }
 
-// resolve follows links for as long as they stay in one group. One that leaves is
-// passed on to the next pass, and one that ends is a verdict for the group it came from.
+// resolve follows links from parent to parent, while they stay in one group. A link that leaves the group
+// stays open, for the next pass. One that reaches a kept document is a verdict, for the duplicate's own group.
 func (s *Steps) resolve(ctx context.Context, task Task) (report Report, err error) {
 	group, groups := task.Index, s.job.Groups()
 	parents, err := s.parents(ctx, group, task.Ranges)
 	if err != nil {
 		return report, err
 	}
-	var followed sorter
+	var followed sectionWriter
 	defer followed.close()
 	follow := func(l link) {
 		for s.groupOf(l.to) == group {
@@ -177,22 +179,22 @@ func (s *Steps) resolve(ctx context.Context, task Task) (report Report, err erro
 		}
 	} else {
 		for other := range groups {
-			if err := s.readLinks(ctx, s.job.work("followed/%d-%d", task.Pass-1, other), group, group+1, follow); err != nil {
+			if err := s.readLinks(ctx, s.job.roundFile(followedFile, task.Pass-1, other), group, group+1, follow); err != nil {
 				return report, err
 			}
 		}
 	}
-	return report, followed.store(ctx, s.store, s.job.work("followed/%d-%d", task.Pass, group))
+	return report, followed.store(ctx, s.store, s.job.roundFile(followedFile, task.Pass, group))
 }
 
 // gather sorts a group's verdicts by partition.
 func (s *Steps) gather(ctx context.Context, task Task) error {
-	var verdicts sorter
+	var verdicts sectionWriter
 	defer verdicts.close()
 	section := s.job.Groups() + task.Index
 	for pass := range task.Pass {
 		for other := range s.job.Groups() {
-			err := s.readLinks(ctx, s.job.work("followed/%d-%d", pass, other), section, section+1, func(l link) {
+			err := s.readLinks(ctx, s.job.roundFile(followedFile, pass, other), section, section+1, func(l link) {
 				verdicts.addLink(rank(l.from).partition()%s.job.GroupSize, l)
 			})
 			if err != nil {
@@ -200,7 +202,7 @@ func (s *Steps) gather(ctx context.Context, task Task) error {
 			}
 		}
 	}
-	return verdicts.store(ctx, s.store, s.job.work("verdicts/%d", task.Index))
+	return verdicts.store(ctx, s.store, s.job.roundFile(verdictsFile, task.Index))
 }
 
 // duplicates returns the id that was kept for each duplicate in a partition.
@@ -208,7 +210,8 @@ func (s *Steps) duplicates(ctx context.Context, partition int) (map[rank]doc.Key
 	if !s.job.Dedup {
 		return nil, nil
 	}
-	kept, section := map[rank]doc.Key{}, partition%s.job.GroupSize
-	err := s.readLinks(ctx, s.job.work("verdicts/%d", partition/s.job.GroupSize), section, section+1, func(l link) { kept[rank(l.from)] = l.id })
+	kept := map[rank]doc.Key{}
+	group, section := partition/s.job.GroupSize, partition%s.job.GroupSize
+	err := s.readLinks(ctx, s.job.roundFile(verdictsFile, group), section, section+1, func(l link) { kept[rank(l.from)] = l.id })
 	return kept, err
 }

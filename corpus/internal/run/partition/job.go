@@ -21,8 +21,20 @@ import (
 	"textmill/corpus/internal/run"
 )
 
-// format is that of the files in a job's folder.
+// format is the version of the files in a job's folder.
 const format = 1
+
+// The files of a round.
+const (
+	settingsFile = "settings"        // the config, which goes through storage since its headers can hold secrets
+	manifestFile = "manifests/%d-%s" // by partition and attempt
+	rejectsFile  = "rejects/%d-%s"   // likewise
+	reportFile   = "reports/%s-%d"   // by step and group
+	keysFile     = "keys/%d"         // by group; the sections are the leading bits of keys
+	matchesFile  = "matches/%d"      // by range of keys; the sections are groups
+	followedFile = "followed/%d-%d"  // by pass and group; the sections are each group's open links, then each group's verdicts
+	verdictsFile = "verdicts/%d"     // by group; the sections are its partitions
+)
 
 // ErrUnreadable marks a job that this machine cannot work on, however long it tries.
 var ErrUnreadable = errors.New("the job cannot be read")
@@ -40,7 +52,7 @@ type Job struct {
 
 	Partitions int  `json:"partitions"`
 	GroupSize  int  `json:"group_size"`
-	FirstWeb   int  `json:"first_web"` // the partitions that domains are hashed to
+	FirstWeb   int  `json:"first_web"` // Domains are hashed to WebCount partitions, from this one on.
 	WebCount   int  `json:"web_count"`
 	Pages      int  `json:"pages"` // 0 if that is not known in advance
 	Dedup      bool `json:"dedup"`
@@ -58,19 +70,19 @@ func planFile(folder string) string {
 	return store.Below(output.Beside(folder, output.PartsRole), "plan")
 }
 
-// kept names a file that later rounds need.
-func (j Job) kept(name string, args ...any) string {
+// jobFile names a file that later rounds need.
+func (j Job) jobFile(name string, args ...any) string {
 	return store.Below(output.Beside(j.Output, output.PartsRole), j.Nonce+"/"+fmt.Sprintf(name, args...))
 }
 
-// work names a file that is removed when the round ends.
-func (j Job) work(name string, args ...any) string {
-	return j.kept("round-%d/%s", j.Round, fmt.Sprintf(name, args...))
+// roundFile names a file that is removed when the round ends.
+func (j Job) roundFile(name string, args ...any) string {
+	return j.jobFile("round-%d/%s", j.Round, fmt.Sprintf(name, args...))
 }
 
 func (j Job) store() *store.Store { return store.New(store.Options{InstanceRole: j.InstanceRole}) }
 
-func (j Job) itemsFile() string { return j.kept("items-%d", j.Round) }
+func (j Job) itemsFile() string { return j.jobFile("items-%d", j.Round) }
 
 // Steps does the steps of one job on this machine.
 type Steps struct {
@@ -79,13 +91,15 @@ type Steps struct {
 	store *store.Store
 }
 
-// Open readies a job. workers is the number of processes for each partition.
+// Open reads a job's settings. workers is the number of processes for each partition.
 func Open(ctx context.Context, job Job, workers int) (*Steps, error) {
-	var given config.Config // It goes through storage, as its headers can hold secrets.
-	err := readJSON(ctx, job.store(), job.work("settings"), &given)
+	var given config.Config
+	name := job.roundFile(settingsFile)
+	err := readJSON(ctx, job.store(), name, &given)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%w: %s is not there; every worker must reach the output under the same name", ErrUnreadable, job.work("settings"))
-	} else if err != nil {
+		return nil, fmt.Errorf("%w: %s is not there; every worker must reach the output under the same name", ErrUnreadable, name)
+	}
+	if err != nil {
 		return nil, err
 	}
 	given.Workers = workers
@@ -98,7 +112,7 @@ func Open(ctx context.Context, job Job, workers int) (*Steps, error) {
 
 // Tidy removes a finished round's work.
 func Tidy(ctx context.Context, job Job) error {
-	return job.store().RemoveBelow(ctx, job.kept("round-%d", job.Round))
+	return job.store().RemoveBelow(ctx, job.jobFile("round-%d", job.Round))
 }
 
 // Abandon removes the work of a folder's latest round, which has been stopped. Its checkpoints stay.

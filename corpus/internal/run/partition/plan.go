@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"slices"
 	"strings"
 
@@ -22,15 +23,16 @@ import (
 )
 
 const (
-	// MostPartitions keeps a job's history within a scheduler's limits.
-	MostPartitions = 1 << partitionBits
+	// MaxPartitions keeps a job's history within a scheduler's limits.
+	MaxPartitions = 1 << partitionBits
 	// GroupSize is the number of partitions whose duplicates one worker resolves.
 	GroupSize = 256
 
-	filesInPartition = 2000
-	urlsInPartition  = 100_000
-	fewestWeb        = 16
-	mostWeb          = 4096
+	filesPerPartition = 2000
+	urlsPerPartition  = 100_000
+	minWebPartitions  = 16
+	maxWebPartitions  = 4096
+	maxRound          = 1<<roundBits - 1
 )
 
 // Prepare divides the inputs, and stores the next round of the output's job.
@@ -46,43 +48,42 @@ func Prepare(ctx context.Context, plan *run.Plan, given config.Config, inputs *s
 		return Job{}, summary, err
 	}
 
-	p := planner{job: Job{Nonce: strings.ToLower(rand.Text()[:8]), GroupSize: GroupSize}}
+	p := planner{job: Job{Nonce: randomName(), GroupSize: GroupSize}}
 	defer p.items.close()
 	if err := p.carryOver(ctx, plan); err != nil {
 		return Job{}, summary, err
 	}
-	before := p.job
+	previous := p.job
 	if err := p.divide(listed); err != nil {
 		return Job{}, summary, err
 	}
-	job := p.job
-	if job.Round++; job.Partitions > MostPartitions || job.Round >= 1<<roundBits {
-		return job, summary, fmt.Errorf("a job has at most %d partitions and %d reruns; spread the inputs over several outputs", MostPartitions, 1<<roundBits-2)
+	p.job.Round++
+	if p.job.Partitions > MaxPartitions || p.job.Round > maxRound {
+		return Job{}, summary, fmt.Errorf("a job has at most %d partitions and %d reruns; spread the inputs over several outputs",
+			MaxPartitions, maxRound-1)
 	}
-	if job.Dedup = plan.Dedup != ""; p.uncounted || plan.Crawl {
-		job.Pages = 0
+	p.job.Dedup = plan.Dedup != ""
+	if p.hasArchives || plan.Crawl {
+		p.job.Pages = 0
 	}
-	err = p.items.store(ctx, plan.Store, job.itemsFile())
-	if err == nil {
-		err = writeJSON(ctx, plan.Store, job.work("settings"), given)
-	}
-	if err == nil {
-		err = writeJSON(ctx, plan.Store, planFile(job.Output), job)
-	}
-	if err == nil && before.Round > 0 {
-		err = errors.Join(plan.Store.Remove(ctx, before.itemsFile()), Tidy(ctx, before))
-	}
-	return job, summary, err
+	return p.job, summary, p.save(ctx, plan.Store, given, previous)
 }
 
-// A planner keeps each input in the partition whose journal knows it.
-type planner struct {
-	job       Job
-	items     sorter
-	placed    journal.Progress // files and archives
-	uncounted bool
+func randomName() string { return strings.ToLower(rand.Text()[:8]) }
 
-	files, filesIn int // the partition that is being filled with files, and how many it has
+// A planner puts inputs in partitions. Each stays in the one whose journal knows it from earlier rounds.
+type planner struct {
+	job          Job
+	items        sectionWriter    // a section for each partition
+	placed       journal.Progress // the files and archives that have a partition
+	hasArchives  bool
+	roomForFiles int // in the last partition
+}
+
+// A placedItem is a line of the items file.
+type placedItem struct {
+	run.Item
+	Partition int `json:"partition"`
 }
 
 // carryOver takes the files and archives of the round before. Its URLs need
@@ -92,81 +93,107 @@ func (p *planner) carryOver(ctx context.Context, plan *run.Plan) error {
 	if p.job.Format > format {
 		return fmt.Errorf("cannot resume %s: %w", plan.Output, journal.ErrNewer)
 	}
-	p.job.Format, p.job.Output, p.job.InstanceRole, p.job.Pages = format, plan.Output, plan.InstanceRole, 0
+	p.job.Format = format
+	p.job.Output = plan.Output
+	p.job.InstanceRole = plan.InstanceRole
+	p.job.Pages = 0
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
-	return readSections(ctx, plan.Store, p.job.itemsFile(), 0, p.job.Partitions, func(r *bufio.Reader) error {
-		return eachLine(r, func(item *placedItem) {
+	return readSections(ctx, plan.Store, p.job.itemsFile(), 0, p.job.Partitions, func(r io.Reader) error {
+		return eachItem(r, func(item placedItem) bool {
 			if item.Domain == "" {
 				p.placed.Claim(item.Key)
 				p.add(item.Partition, item.Item)
 			}
+			return true
 		})
 	})
 }
 
-// A placedItem is a line of the items file.
-type placedItem struct {
-	run.Item
-	Partition int `json:"partition"`
-}
-
+// divide places the listed items. It reads them twice, since the number of URLs decides how many partitions they get.
 func (p *planner) divide(listed io.ReaderAt) error {
-	all := func() *bufio.Reader { return bufio.NewReader(io.NewSectionReader(listed, 0, 1<<62)) }
 	urls := 0
-	err := eachLine(all(), func(item *run.Item) {
+	err := eachItem(io.NewSectionReader(listed, 0, math.MaxInt64), func(item placedItem) bool {
 		if item.Domain != "" {
 			urls++
 		} else if p.placed.Claim(item.Key) {
-			p.add(p.placeFile(item), *item)
+			p.add(p.placeFile(item.Item), item.Item)
 		}
+		return true
 	})
 	if err != nil || urls == 0 {
 		return err
 	}
 	if p.job.WebCount == 0 {
-		p.job.FirstWeb, p.job.WebCount = p.job.Partitions, min(max(urls/urlsInPartition, fewestWeb), mostWeb)
+		p.job.FirstWeb = p.job.Partitions
+		p.job.WebCount = min(max(urls/urlsPerPartition, minWebPartitions), maxWebPartitions)
 		p.job.Partitions += p.job.WebCount
 	}
-	return eachLine(all(), func(item *run.Item) {
+	return eachItem(io.NewSectionReader(listed, 0, math.MaxInt64), func(item placedItem) bool {
 		if item.Domain != "" {
-			hash := doc.KeyOf("domain", item.Domain)
-			p.add(p.job.FirstWeb+int(binary.BigEndian.Uint32(hash[:])%uint32(p.job.WebCount)), *item)
+			key := doc.KeyOf("domain", item.Domain)
+			hash := binary.BigEndian.Uint32(key[:])
+			p.add(p.job.FirstWeb+int(hash%uint32(p.job.WebCount)), item.Item)
 		}
+		return true
 	})
 }
 
-// placeFile gives an archive a partition of its own, and pages one between them. Their order is kept.
-func (p *planner) placeFile(item *run.Item) int {
-	if item.Archive || p.filesIn == 0 || p.filesIn == filesInPartition {
-		p.files, p.filesIn = p.job.Partitions, 0
+// placeFile returns the partition of the next file. An archive gets one of its own, and the pages between archives share them.
+func (p *planner) placeFile(item run.Item) int {
+	switch {
+	case item.Archive:
 		p.job.Partitions++
+		p.roomForFiles = 0
+	case p.roomForFiles == 0:
+		p.job.Partitions++
+		p.roomForFiles = filesPerPartition - 1
+	default:
+		p.roomForFiles--
 	}
-	if !item.Archive {
-		p.filesIn++
-	}
-	return p.files
+	return p.job.Partitions - 1
 }
 
 func (p *planner) add(partition int, item run.Item) {
 	p.job.Pages++
-	p.uncounted = p.uncounted || item.Archive
+	p.hasArchives = p.hasArchives || item.Archive
 	line, _ := json.Marshal(placedItem{item, partition}) // Strings and numbers cannot fail.
 	p.items.add(partition, append(line, '\n'))
 }
 
-func eachLine[T any](r *bufio.Reader, use func(*T)) error {
-	for lines := json.NewDecoder(r); ; {
-		var value T
-		if err := lines.Decode(&value); errors.Is(err, io.EOF) {
+// save stores the round, and then removes the previous one. The plan file is written last, so that it never names a missing file.
+func (p *planner) save(ctx context.Context, files *store.Store, given config.Config, previous Job) error {
+	if err := p.items.store(ctx, files, p.job.itemsFile()); err != nil {
+		return err
+	}
+	if err := writeJSON(ctx, files, p.job.roundFile(settingsFile), given); err != nil {
+		return err
+	}
+	if err := writeJSON(ctx, files, planFile(p.job.Output), p.job); err != nil {
+		return err
+	}
+	if previous.Round == 0 {
+		return nil
+	}
+	return errors.Join(files.Remove(ctx, previous.itemsFile()), Tidy(ctx, previous))
+}
+
+// eachItem calls use with each JSON line of r, until it returns false.
+func eachItem(r io.Reader, use func(placedItem) bool) error {
+	lines := json.NewDecoder(bufio.NewReader(r))
+	for {
+		var item placedItem
+		err := lines.Decode(&item)
+		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil || !use(item) {
 			return err
 		}
-		use(&value)
 	}
 }
 

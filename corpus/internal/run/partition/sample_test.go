@@ -1,6 +1,7 @@
 package partition
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"testing"
@@ -10,12 +11,15 @@ import (
 
 // runAlone does a round's steps one after another, for a job of one group.
 func runAlone(t *testing.T, inputs ...string) Report {
-	config := Portable(config.Config{Inputs: inputs, Output: "out/", Dedup: "exact"})
-	job, _ := prepareConfig(t, config)
+	job, _ := prepareConfig(t, Portable(config.Config{Inputs: inputs, Output: "out/", Dedup: "exact"}))
 	var report Report
-	for _, task := range []Task{{Step: Build}, {Step: Spread}, {Step: Match, Ranges: 1}, {Step: Resolve, Ranges: 1}, {Step: Gather, Pass: 1}, {Step: Publish}, {Step: Seal}} {
+	for _, task := range []Task{
+		{Step: Build}, {Step: Spread}, {Step: Match, Ranges: 1}, {Step: Resolve, Ranges: 1}, {Step: Gather, Pass: 1},
+		{Step: Publish}, {Step: Seal},
+	} {
+		report = Report{}
 		count := 1
-		if report = (Report{}); task.Step == Build || task.Step == Publish {
+		if task.Step == Build || task.Step == Publish {
 			count = job.Partitions
 		}
 		for ; task.Index < count; task.Index++ {
@@ -39,7 +43,7 @@ func TestAStoredJobResumes(t *testing.T) {
 	must(t, os.CopyFS(dir, os.DirFS(stored)))
 	t.Chdir(dir)
 	report := runAlone(t, "a.html", "b.html", "c.html")
-	if kept := report.Totals.Kept.Total().Documents; kept != 2 || len(report.Totals.Rejects) != 1 || report.Totals.Rejects["duplicate"] != 1 {
+	if report.Totals.Kept.Total().Documents != 2 || !maps.Equal(report.Totals.Rejects, map[string]int{"duplicate": 1}) {
 		t.Errorf("got %+v", report.Totals)
 	}
 }

@@ -12,16 +12,18 @@ import (
 	"textmill/corpus/internal/output/store"
 )
 
-// A sorter deals items into numbered sections, in little memory, and stores them
-// as one file: the sections, where each starts, where the last ends, and their
-// number. A reader then fetches only its own section.
-type sorter struct {
+// A sectionWriter sorts items into numbered sections, in little memory, and stores them as
+// one file, from which a reader fetches only its own. The file has the sections, and then
+// as 64-bit numbers where each starts, where the last ends, and how many they are.
+type sectionWriter struct {
 	spilled  spill.File
 	sections []*spill.Queue
-	err      error
+	err      error // the first of add, which store returns
 }
 
-func (s *sorter) add(section int, item []byte) {
+const numberSize = 8
+
+func (s *sectionWriter) add(section int, item []byte) {
 	for len(s.sections) <= section {
 		s.sections = append(s.sections, &spill.Queue{})
 	}
@@ -30,72 +32,89 @@ func (s *sorter) add(section int, item []byte) {
 	}
 }
 
-func (s *sorter) close() { s.spilled.Close() }
+func (s *sectionWriter) close() { s.spilled.Close() }
 
-// store empties the sorter into a file.
-func (s *sorter) store(ctx context.Context, files *store.Store, name string) error {
+// store moves the items into a file.
+func (s *sectionWriter) store(ctx context.Context, files *store.Store, name string) error {
 	if s.err != nil {
 		return s.err
 	}
 	return files.Put(ctx, name, func(w io.Writer) error {
 		var size uint64
-		table := binary.LittleEndian.AppendUint64(nil, 0)
+		offsets := []uint64{0}
 		for _, section := range s.sections {
 			for !section.Empty() {
 				item, err := s.spilled.Pop(section)
-				if err == nil {
-					_, err = w.Write(item)
-				}
 				if err != nil {
+					return err
+				}
+				if _, err := w.Write(item); err != nil {
 					return err
 				}
 				size += uint64(len(item))
 			}
-			table = binary.LittleEndian.AppendUint64(table, size)
+			offsets = append(offsets, size)
 		}
-		_, err := w.Write(binary.LittleEndian.AppendUint64(table, uint64(len(s.sections))))
-		return err
+		return binary.Write(w, binary.LittleEndian, append(offsets, uint64(len(s.sections))))
 	})
 }
 
-// smallFile is the size up to which one request for all of a file beats four for a part.
-const smallFile = 512 << 10
-
 // readSections passes the sections from first up to end to read, as one stream.
-func readSections(ctx context.Context, files *store.Store, name string, first, end int, read func(*bufio.Reader) error) error {
-	opened, err := files.Open(ctx, name)
+func readSections(ctx context.Context, files *store.Store, name string, first, end int, read func(io.Reader) error) error {
+	const maxBuffer = 4 << 20
+	file, err := files.Open(ctx, name)
 	if err != nil {
 		return err
 	}
-	defer opened.Close()
-	size, err := opened.Seek(0, io.SeekEnd)
-	var file io.ReaderAt = opened
-	if err == nil && size <= smallFile {
-		content := make([]byte, size)
-		_, err = io.ReadFull(io.NewSectionReader(opened, 0, size), content)
-		file = bytes.NewReader(content)
-	}
-	numberAt := func(offset int64) int64 {
-		var number [8]byte
-		if err == nil && (offset < 0 || offset > size-8) {
-			err = ErrUnreadable
-		}
-		if err == nil {
-			_, err = io.ReadFull(io.NewSectionReader(file, offset, 8), number[:])
-		}
-		return int64(binary.LittleEndian.Uint64(number[:]))
-	}
-	count := numberAt(size - 8)
-	table := size - 8*(count+2)
-	start, stop := numberAt(table+8*min(int64(first), count)), numberAt(table+8*min(int64(end), count))
-	if err == nil && (start < 0 || start > stop || stop > table) {
-		err = ErrUnreadable
-	}
-	if err == nil {
-		err = read(bufio.NewReaderSize(io.NewSectionReader(file, start, stop-start), int(min(stop-start, 4<<20))))
-	}
+	defer file.Close()
+	sections, err := findSections(file, first, end)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
+	if err := read(bufio.NewReaderSize(sections, int(min(sections.Size(), maxBuffer)))); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
 	return nil
+}
+
+// findSections returns the part of a file that has the sections from first up to end. Those after its last are empty.
+func findSections(stored store.File, first, end int) (*io.SectionReader, error) {
+	const smallFile = 512 << 10 // Up to this size, one request for all of a file beats four for a part.
+	size, err := stored.Seek(0, io.SeekEnd)
+	if err != nil {
+		return nil, err
+	}
+	file := io.NewSectionReader(stored, 0, size)
+	if size <= smallFile {
+		content := make([]byte, size)
+		if _, err := io.ReadFull(file, content); err != nil {
+			return nil, err
+		}
+		file = io.NewSectionReader(bytes.NewReader(content), 0, size)
+	}
+	count, err := numberAt(file, size-numberSize)
+	if err != nil {
+		return nil, err
+	}
+	offsets := size - numberSize*(count+2)
+	start, err := numberAt(file, offsets+numberSize*min(int64(first), count))
+	if err != nil {
+		return nil, err
+	}
+	stop, err := numberAt(file, offsets+numberSize*min(int64(end), count))
+	if err != nil {
+		return nil, err
+	}
+	if start < 0 || start > stop || stop > offsets {
+		return nil, ErrUnreadable
+	}
+	return io.NewSectionReader(file, start, stop-start), nil
+}
+
+func numberAt(file *io.SectionReader, offset int64) (number int64, err error) {
+	if offset < 0 || offset > file.Size()-numberSize {
+		return 0, ErrUnreadable
+	}
+	err = binary.Read(io.NewSectionReader(file, offset, numberSize), binary.LittleEndian, &number)
+	return number, err
 }

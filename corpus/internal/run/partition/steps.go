@@ -23,11 +23,11 @@ const (
 type Task struct {
 	Step   Step `json:"step"`
 	Index  int  `json:"index"`
-	Ranges int  `json:"ranges,omitempty"` // that the keys were matched in
-	Pass   int  `json:"pass,omitempty"`   // of Resolve; for Gather, their number
+	Ranges int  `json:"ranges,omitempty"` // how many the keys are divided into
+	Pass   int  `json:"pass,omitempty"`   // of Resolve, from 0; for Gather, how many there were
 }
 
-// Do does a task.
+// Do does a task. A Build calls progress with the number of pages that it has finished.
 func (s *Steps) Do(ctx context.Context, task Task, progress func(pages int)) (Report, error) {
 	switch task.Step {
 	case Build:
