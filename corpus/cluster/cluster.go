@@ -20,6 +20,8 @@ import (
 	"go.temporal.io/sdk/log"
 )
 
+const requestTimeout = 10 * time.Second
+
 // A Server says where Temporal is. Fields will be added, so set them by name.
 type Server struct {
 	Address   string // HOST:PORT; TEMPORAL_ADDRESS if ""
@@ -36,12 +38,12 @@ func (s Server) dial(ctx context.Context) (client.Client, string, error) {
 	}
 	options.HostPort = cmp.Or(s.Address, options.HostPort, client.DefaultHostPort)
 	options.Logger = log.NewStructuredLogger(slog.New(slog.DiscardHandler))
-	limited, cancel := context.WithTimeout(ctx, 10*time.Second)
+	limited, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	temporal, err := client.DialContext(limited, options)
+	connection, err := client.DialContext(limited, options)
 	if err != nil {
 		return nil, "", cmp.Or(ctx.Err(), fmt.Errorf("cannot reach Temporal at %s; start one with \"temporal server start-dev\", "+
 			"or check --temporal, TEMPORAL_TLS and TEMPORAL_API_KEY: %w", options.HostPort, err))
 	}
-	return temporal, options.HostPort, nil
+	return connection, options.HostPort, nil
 }

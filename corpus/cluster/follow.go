@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"go.temporal.io/api/enums/v1"
@@ -16,47 +17,59 @@ import (
 	"textmill/corpus/internal/run/partition"
 )
 
-// A watch tells the user what is new about a job.
-type watch struct {
+// A follower tells the user what is new about a running job.
+type follower struct {
 	*job
 	plan  *run.Plan
+	began time.Time
 	said  map[string]string // the last message on each topic
-	pages int
+	pages int               // the most that were reported, since a task that starts again counts back
 }
 
 // follow waits for the job's end, through any outage of the server.
 func (j *job) follow(ctx context.Context, plan *run.Plan) (report partition.Report, err error) {
-	w := watch{job: j, plan: plan, said: map[string]string{}}
-	for began := time.Now(); ; {
-		// A young job is looked at more often, since it may be a small one.
+	f := follower{job: j, plan: plan, began: time.Now(), said: map[string]string{}}
+	for {
+		// A young job is polled more often, since it may be a small one.
+		interval := min(max(time.Since(f.began)/20, 100*time.Millisecond), 2*time.Second)
 		select {
-		case <-time.After(min(max(time.Since(began)/20, 100*time.Millisecond), 2*time.Second)):
+		case <-time.After(interval):
 		case <-ctx.Done():
 			return report, ctx.Err()
 		}
-		limited, cancel := context.WithTimeout(ctx, 10*time.Second)
-		description, err := j.describe(limited, j.id)
-		switch state := description.GetWorkflowExecutionInfo().GetStatus(); {
-		case ctx.Err() != nil:
-		case err != nil:
-			w.tell("server", plan.Warn, fmt.Sprintf("lost Temporal at %s; still waiting", j.address))
-		case description == nil:
-			cancel()
-			return report, fmt.Errorf("the job is no longer known at %s; run the same command to carry on from its checkpoints", j.address)
-		case state == enums.WORKFLOW_EXECUTION_STATUS_RUNNING || state == enums.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW:
-			w.tell("server", nil, "")
-			w.look(limited, description, time.Since(began))
-		default:
-			err = j.temporal.GetWorkflow(limited, j.id, "").Get(limited, &report)
-			if _, ended := errors.AsType[*temporal.WorkflowExecutionError](err); ended || err == nil {
-				cancel()
-				return report, rootCause(err)
-			}
+		if ended, err := f.poll(ctx, &report); ended {
+			return report, err
 		}
-		cancel()
 	}
 }
 
+// poll asks the server about the job once. If the job has ended, it sets report or returns the job's error.
+func (f *follower) poll(ctx context.Context, report *partition.Report) (ended bool, err error) {
+	limited, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	description, err := f.describe(limited, f.id)
+	state := description.GetWorkflowExecutionInfo().GetStatus()
+	switch {
+	case ctx.Err() != nil:
+		return true, ctx.Err()
+	case err != nil:
+		f.sayOnce("server", f.plan.Warn, fmt.Sprintf("lost Temporal at %s; still waiting", f.address))
+		return false, nil
+	case description == nil:
+		return true, fmt.Errorf("the job is no longer known at %s; run the same command to carry on from its checkpoints", f.address)
+	case state == enums.WORKFLOW_EXECUTION_STATUS_RUNNING || state == enums.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW:
+		delete(f.said, "server")
+		f.showProgress(limited, description)
+		return false, nil
+	}
+	err = f.client.GetWorkflow(limited, f.id, "").Get(limited, report)
+	if _, failed := errors.AsType[*temporal.WorkflowExecutionError](err); failed {
+		return true, rootCause(err)
+	}
+	return err == nil, nil // Any other error is the connection's.
+}
+
+// rootCause returns why a job failed, without the workflows and activities that the error passed through.
 func rootCause(err error) error {
 	if failure, ok := errors.AsType[*temporal.ApplicationError](err); ok {
 		return errors.New(failure.Message())
@@ -67,55 +80,63 @@ func rootCause(err error) error {
 	return err
 }
 
-func (w *watch) tell(topic string, to func(string), message string) {
-	if w.said[topic] != message && message != "" {
+// sayOnce passes a message on, unless it was the last one on its topic.
+func (f *follower) sayOnce(topic string, to func(string), message string) {
+	if f.said[topic] != message {
 		say(to, "%s", message)
 	}
-	w.said[topic] = message
+	f.said[topic] = message
 }
 
-// look adds up the job's progress: of finished batches, of the finished tasks
-// of open ones, and from the heartbeats of those under way.
-func (w *watch) look(ctx context.Context, description *workflowservice.DescribeWorkflowExecutionResponse, age time.Duration) {
-	now := memo[status](description.GetWorkflowExecutionInfo(), statusMemo)
+// showProgress adds up the pages of finished batches, of the finished tasks
+// of open batches, and from the heartbeats of the tasks under way.
+func (f *follower) showProgress(ctx context.Context, description *workflowservice.DescribeWorkflowExecutionResponse) {
+	current := memo[status](description.GetWorkflowExecutionInfo(), statusMemo)
 	tasks := description.GetPendingActivities()
 	for _, child := range description.GetPendingChildren() {
-		if batch, err := w.describe(ctx, child.GetWorkflowId()); err == nil {
-			now.Pages += memo[status](batch.GetWorkflowExecutionInfo(), statusMemo).Pages
+		if batch, err := f.describe(ctx, child.GetWorkflowId()); err == nil {
+			current.Pages += memo[status](batch.GetWorkflowExecutionInfo(), statusMemo).Pages
 			tasks = append(tasks, batch.GetPendingActivities()...)
 		}
 	}
-	trouble, busy := "", false
 	for _, task := range tasks {
 		var pages int
-		_ = converter.GetDefaultDataConverter().FromPayloads(task.GetHeartbeatDetails(), &pages) // None yet is 0.
-		now.Pages += pages
-		busy = busy || task.GetState() == enums.PENDING_ACTIVITY_STATE_STARTED
-		if failure := task.GetLastFailure(); trouble == "" && failure.GetApplicationFailureInfo() != nil {
-			trouble = "trying again after: " + failure.GetMessage()
-		}
+		_ = converter.GetDefaultDataConverter().FromPayloads(task.GetHeartbeatDetails(), &pages) // No heartbeat yet counts as 0.
+		current.Pages += pages
 	}
-	if trouble != "" {
-		w.tell("trouble", w.plan.Warn, trouble)
+	if i := slices.IndexFunc(tasks, hasFailed); i >= 0 {
+		f.sayOnce("failure", f.plan.Warn, "trying again after: "+tasks[i].GetLastFailure().GetMessage())
 	}
-	if now.Step != "" {
-		w.tell("step", w.plan.Trace, "step: "+string(now.Step))
+	if current.Step != "" {
+		f.sayOnce("step", f.plan.Trace, "step: "+string(current.Step))
 	}
-	if busy {
-		w.tell("workers", nil, "")
-	} else if age > 2*time.Second && !w.hasWorkers(ctx) {
-		w.tell("workers", w.plan.Warn, fmt.Sprintf("no worker is on the queue %s; waiting for one to start: textmill worker --temporal %s", w.queue, w.address))
+	if slices.ContainsFunc(tasks, isStarted) {
+		delete(f.said, "workers")
+	} else if time.Since(f.began) > 2*time.Second && !f.mayHaveWorkers(ctx) {
+		f.sayOnce("workers", f.plan.Warn,
+			fmt.Sprintf("no worker is on the queue %s; waiting for one to start: textmill worker --temporal %s", f.queue, f.address))
 	}
-	if w.pages = max(w.pages, now.Pages); w.plan.Progress != nil {
-		if now.Total > 0 {
-			now.Total = max(now.Total, w.pages)
-		}
-		w.plan.Progress(w.pages, now.Total)
+	f.pages = max(f.pages, current.Pages)
+	if current.Total > 0 {
+		current.Total = max(current.Total, f.pages)
+	}
+	if f.plan.Progress != nil {
+		f.plan.Progress(f.pages, current.Total)
 	}
 }
 
-func (w *watch) hasWorkers(ctx context.Context) bool {
-	queue, err := w.temporal.DescribeTaskQueue(ctx, w.queue, enums.TASK_QUEUE_TYPE_WORKFLOW)
+// hasFailed reports whether a task's last attempt returned an error, as opposed to timing out.
+func hasFailed(task *workflow.PendingActivityInfo) bool {
+	return task.GetLastFailure().GetApplicationFailureInfo() != nil
+}
+
+func isStarted(task *workflow.PendingActivityInfo) bool {
+	return task.GetState() == enums.PENDING_ACTIVITY_STATE_STARTED
+}
+
+// mayHaveWorkers is false only if the server says that no worker has polled the queue of late.
+func (f *follower) mayHaveWorkers(ctx context.Context) bool {
+	queue, err := f.client.DescribeTaskQueue(ctx, f.queue, enums.TASK_QUEUE_TYPE_WORKFLOW)
 	for _, poller := range queue.GetPollers() {
 		if time.Since(poller.GetLastAccessTime().AsTime()) < 75*time.Second { // One poll lasts up to a minute.
 			return true

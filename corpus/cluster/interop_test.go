@@ -47,7 +47,8 @@ func TestInteropAWorkerOfAnotherReleaseIsNamed(t *testing.T) {
 	w := worker.New(server.Client(), Server{}.queue(), worker.Options{})
 	register(w, &activities{release: "0.0.1"})
 	startWorker(t, w)
-	_, err := Build(t.Context(), Server{Address: server.FrontendHostPort()}, corpus.Config{Inputs: []string{"../../testdata/pages"}, Output: t.TempDir() + "/"})
+	config := corpus.Config{Inputs: []string{"../../testdata/pages"}, Output: t.TempDir() + "/"}
+	_, err := Build(t.Context(), Server{Address: server.FrontendHostPort()}, config)
 	if !strings.Contains(fmt.Sprint(err), "runs textmill 0.0.1, and the job comes from "+corpus.Version) {
 		t.Errorf("got %v", err)
 	}
@@ -60,16 +61,17 @@ func TestInteropTheServerWritesNoMoreEventsThanAreCounted(t *testing.T) {
 	registerIdle(w)
 	startWorker(t, w)
 	state := jobState{Job: bigJob(40), Task: firstTask()}
-	state.Job.GroupSize, state.Job.Dedup = 10, false
+	state.Job.GroupSize = 10
+	state.Job.Dedup = false
 	run, err := server.Client().ExecuteWorkflow(t.Context(), client.StartWorkflowOptions{ID: "job", TaskQueue: "limits"}, jobWorkflow, state)
-	if err == nil {
-		err = run.Get(t.Context(), nil)
-	}
 	if err != nil {
 		t.Fatal(err)
 	}
+	if err := run.Get(t.Context(), nil); err != nil {
+		t.Fatal(err)
+	}
 	for id, most := range map[string]int{"job": eventsOf(8, 2), "job/n-1/build-0/0": eventsOf(0, 11)} {
-		description, err := (&job{temporal: server.Client()}).describe(t.Context(), id)
+		description, err := (&job{client: server.Client()}).describe(t.Context(), id)
 		if events := int(description.GetWorkflowExecutionInfo().GetHistoryLength()); err != nil || events > most {
 			t.Errorf("%s has %d events, and %d are counted; %v", id, events, most, err)
 		}

@@ -19,16 +19,18 @@ import (
 
 // Temporal's default limits for one run of a workflow.
 const (
-	mostEvents  = 51_200
-	mostPending = 2000
-	mostPayload = 256 << 10 // It warns from here, and refuses 2 MB.
+	maxEvents  = 51_200
+	maxPending = 2000
+	maxPayload = 256 << 10 // It warns from here, and refuses 2 MB.
 )
 
 // eventsOf bounds the history of a run, if each start and end is a workflow task of its own.
 func eventsOf(children, activities int) int { return 10 + 10*children + 7*activities }
 
 func bigJob(partitions int) partition.Job {
-	return partition.Job{Output: "s3://bucket/corpus/", Nonce: "n", Round: 1, Partitions: partitions, GroupSize: partition.GroupSize, Dedup: true}
+	return partition.Job{
+		Output: "s3://bucket/corpus/", Nonce: "n", Round: 1, Partitions: partitions, GroupSize: partition.GroupSize, Dedup: true,
+	}
 }
 
 func firstTask() partition.Task { return partition.Task{Step: partition.Build} }
@@ -43,7 +45,8 @@ func idleTask(_ context.Context, work assignment) (partition.Report, error) {
 	name := fmt.Sprintf("%05d-00000.jsonl.zst", work.Task.Index)
 	return partition.Report{
 		Attempts: []string{"abcdefgh"}, Pages: 35_000,
-		Shards: map[string][]string{"train": {"train-" + name}, "test": {"test-" + name}}, Rejects: []string{"rejects/" + name, "rejects/" + name},
+		Shards:  map[string][]string{"train": {"train-" + name}, "test": {"test-" + name}},
+		Rejects: []string{"rejects/" + name, "rejects/" + name},
 	}, nil
 }
 
@@ -52,7 +55,8 @@ func registerIdle(r registry) {
 	r.RegisterWorkflowWithOptions(runJob, workflow.RegisterOptions{Name: jobWorkflow})
 	r.RegisterWorkflowWithOptions(runBatch, workflow.RegisterOptions{Name: batchWorkflow})
 	r.RegisterActivityWithOptions(idleTask, activity.RegisterOptions{Name: taskActivity})
-	r.RegisterActivityWithOptions(func(context.Context, assignment, partition.Report) error { return nil }, activity.RegisterOptions{Name: recordActivity})
+	record := func(context.Context, assignment, partition.Report) error { return nil }
+	r.RegisterActivityWithOptions(record, activity.RegisterOptions{Name: recordActivity})
 	r.RegisterActivityWithOptions(func(context.Context, assignment) error { return nil }, activity.RegisterOptions{Name: tidyActivity})
 }
 
@@ -63,15 +67,20 @@ func newEnvironment() *testsuite.TestWorkflowEnvironment {
 }
 
 func TestAJobOfAHundredThousandArchivesStaysWithinTemporalsLimits(t *testing.T) {
-	const archives, keys = 100_000, 100_000 * 35_000 * 14
+	const archives = 100_000
+	const keys = archives * 35_000 * 14 // of documents with near signatures
 	env := newEnvironment()
 	registerIdle(env)
-	children, open, mostOpen, largest, tasks := 0, 0, 0, 0, map[partition.Step]int{}
+	var children, open, mostOpen, largest int
+	tasks := map[partition.Step]int{}
 	env.RegisterWorkflowWithOptions(func(ctx workflow.Context, batch assignment) (report partition.Report, err error) {
-		children, open = children+1, open+1
-		mostOpen, largest = max(mostOpen, open), max(largest, batch.End-batch.Task.Index)
+		children++
+		open++
+		mostOpen = max(mostOpen, open)
+		largest = max(largest, batch.End-batch.Task.Index)
 		tasks[batch.Task.Step] += batch.End - batch.Task.Index
-		if err = workflow.Sleep(ctx, time.Minute); batch.Task.Pass < 9 {
+		err = workflow.Sleep(ctx, time.Minute)
+		if batch.Task.Pass < 9 { // Resolve takes ten passes.
 			report.Links = keys / 2
 		}
 		open--
@@ -86,10 +95,10 @@ func TestAJobOfAHundredThousandArchivesStaysWithinTemporalsLimits(t *testing.T) 
 	if tasks[partition.Build] != archives || tasks[partition.Publish] != archives || tasks[partition.Match] != partition.RangesFor(keys) {
 		t.Errorf("tasks: %v", tasks)
 	}
-	if events := eventsOf(children, 2); events > mostEvents || mostOpen > openBatches || largest > mostPending {
+	if events := eventsOf(children, 2); events > maxEvents || mostOpen > maxOpenBatches || largest > maxPending {
 		t.Errorf("%d events, %d batches at once, and %d tasks in one", events, mostOpen, largest)
 	}
-	if events := longHistory + eventsOf(partition.MostPartitions/partition.GroupSize, 0); events > mostEvents {
+	if events := longHistory + eventsOf(partition.MaxPartitions/partition.GroupSize, 0); events > maxEvents {
 		t.Errorf("one step of the largest job has %d events", events)
 	}
 }
@@ -104,7 +113,7 @@ func TestABatchStaysWithinTemporalsLimits(t *testing.T) {
 	}, activity.RegisterOptions{Name: recordActivity, DisableAlreadyRegisteredCheck: true})
 	env.ExecuteWorkflow(batchWorkflow, assignment{Job: bigJob(100_000), Task: firstTask(), End: partition.GroupSize})
 	payload, _ := json.Marshal(recorded)
-	if err := env.GetWorkflowError(); err != nil || len(recorded.Attempts) != partition.GroupSize || len(payload) > mostPayload {
+	if err := env.GetWorkflowError(); err != nil || len(recorded.Attempts) != partition.GroupSize || len(payload) > maxPayload {
 		t.Errorf("%d attempts in %d bytes; %v", len(recorded.Attempts), len(payload), err)
 	}
 }

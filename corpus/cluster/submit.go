@@ -40,7 +40,7 @@ func Build(ctx context.Context, server Server, config corpus.Config) (corpus.Sum
 	if err != nil {
 		return corpus.Summary{}, err
 	}
-	defer j.temporal.Close()
+	defer j.client.Close()
 
 	listed, err := j.attachOrStart(ctx, plan, portable)
 	if err != nil {
@@ -49,8 +49,11 @@ func Build(ctx context.Context, server Server, config corpus.Config) (corpus.Sum
 	report, err := j.follow(ctx, plan)
 	plan.WarnOfEmptySplits(report.Totals)
 	summary := run.Summarize(report.Totals)
-	summary.Earlier, summary.Sites, summary.Skipped, summary.RejectsFile = report.Earlier, listed.Sites, listed.Skipped, plan.Rejects
-	return corpus.Summary(summary), err
+	summary.Earlier = report.Earlier
+	summary.Sites = listed.Sites
+	summary.Skipped = listed.Skipped
+	summary.RejectsFile = plan.Rejects
+	return summary, err
 }
 
 // Cancel stops the job that is building config.Output. Build carries it on later.
@@ -60,50 +63,53 @@ func Cancel(ctx context.Context, server Server, config corpus.Config) error {
 	if err != nil {
 		return err
 	}
-	defer j.temporal.Close()
+	defer j.client.Close()
 	// Unlike a cancellation this needs no worker. Those at work learn of it from their next heartbeat.
-	err = j.temporal.TerminateWorkflow(ctx, j.id, "", "cancelled by textmill")
-	if _, none := errors.AsType[*serviceerror.NotFound](err); none {
+	err = j.client.TerminateWorkflow(ctx, j.id, "", "cancelled by textmill")
+	if _, notFound := errors.AsType[*serviceerror.NotFound](err); notFound {
 		return fmt.Errorf("no job is building %s at %s", folder, j.address)
-	} else if err != nil {
-		return j.explain(err)
+	}
+	if err != nil {
+		return j.wrap(err)
 	}
 	return partition.Abandon(ctx, store.New(store.Options{InstanceRole: config.InstanceRole}), folder)
 }
 
 // A job is the workflow of one output folder, whether or not it is running.
 type job struct {
-	temporal client.Client
-	address  string
-	queue    string
-	id       string
+	client  client.Client
+	address string
+	queue   string
+	id      string
 }
 
 func connect(ctx context.Context, server Server, folder string) (*job, error) {
-	temporal, address, err := server.dial(ctx)
+	connection, address, err := server.dial(ctx)
 	id := "textmill-" + doc.KeyOf(run.Absolute(folder)).String()
-	return &job{temporal: temporal, address: address, queue: server.queue(), id: id}, err
+	return &job{client: connection, address: address, queue: server.queue(), id: id}, err
 }
 
-func (j *job) explain(err error) error {
+// wrap adds to an error of the client where the server is.
+func (j *job) wrap(err error) error {
 	if missing, ok := errors.AsType[*serviceerror.NamespaceNotFound](err); ok {
 		return fmt.Errorf("there is no namespace %q at %s; check TEMPORAL_NAMESPACE", missing.Namespace, j.address)
-	} else if err != nil {
-		return fmt.Errorf("asking Temporal at %s: %w", j.address, err)
 	}
-	return nil
+	return fmt.Errorf("asking Temporal at %s: %w", j.address, err)
 }
 
+// describe returns the state of a workflow, or nil if there is none.
 func (j *job) describe(ctx context.Context, id string) (*workflowservice.DescribeWorkflowExecutionResponse, error) {
-	description, err := j.temporal.DescribeWorkflow(ctx, id, "")
-	if _, none := errors.AsType[*serviceerror.NotFound](err); none {
+	description, err := j.client.DescribeWorkflow(ctx, id, "")
+	if _, notFound := errors.AsType[*serviceerror.NotFound](err); notFound {
 		return nil, nil
-	} else if err != nil {
-		return nil, j.explain(err)
+	}
+	if err != nil {
+		return nil, j.wrap(err)
 	}
 	return description.RawResponse, nil
 }
 
+// attachOrStart starts the next round, unless the same command is running. It returns what listing the inputs found.
 func (j *job) attachOrStart(ctx context.Context, plan *run.Plan, given corpus.Config) (listed run.Summary, err error) {
 	running, err := j.describe(ctx, j.id)
 	if err != nil {
@@ -125,14 +131,19 @@ func (j *job) attachOrStart(ctx context.Context, plan *run.Plan, given corpus.Co
 	defer inputs.Close()
 	err = output.Reserve(ctx, plan.Writing, func() error {
 		var round partition.Job
-		if round, listed, err = partition.Prepare(ctx, plan, given, inputs); err != nil {
+		round, listed, err = partition.Prepare(ctx, plan, given, inputs)
+		if err != nil {
 			return err
 		}
-		_, err := j.temporal.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
+		options := client.StartWorkflowOptions{
 			ID: j.id, TaskQueue: j.queue, WorkflowExecutionErrorWhenAlreadyStarted: true,
 			Memo: map[string]any{commandMemo: command}, StaticSummary: plan.Output,
-		}, jobWorkflow, jobState{Release: run.Version, Job: round, Task: partition.Task{Step: partition.Build}})
-		return j.explain(err)
+		}
+		state := jobState{Release: run.Version, Job: round, Task: partition.Task{Step: partition.Build}}
+		if _, err := j.client.ExecuteWorkflow(ctx, options, jobWorkflow, state); err != nil {
+			return j.wrap(err)
+		}
+		return nil
 	})
 	return listed, err
 }

@@ -36,39 +36,34 @@ type WorkerConfig struct {
 
 // Work does the tasks of any job on the server's queue, until ctx ends.
 func Work(ctx context.Context, server Server, config WorkerConfig) error {
-	temporal, address, err := server.dial(ctx)
+	connection, address, err := server.dial(ctx)
 	if err != nil {
 		return err
 	}
-	defer temporal.Close()
-	fatal := make(chan error, 1)
-	w := worker.New(temporal, server.queue(), worker.Options{
+	defer connection.Close()
+	working, fail := context.WithCancelCause(context.Background())
+	defer fail(nil)
+	w := worker.New(connection, server.queue(), worker.Options{
 		MaxConcurrentActivityExecutionSize: cmp.Or(config.Partitions, max(runtime.GOMAXPROCS(0), 4)),
 		// Each open poll of a frozen worker swallows a task for one more heartbeatTimeout.
 		MaxConcurrentActivityTaskPollers: 1,
 		MaxHeartbeatThrottleInterval:     heartbeatInterval,
 		BackgroundActivityContext:        ctx,
 		WorkerStopTimeout:                10 * time.Second, // for the last checkpoints
-		OnFatalError: func(err error) {
-			select {
-			case fatal <- err:
-			default:
-			}
-		},
+		OnFatalError:                     fail,
 	})
 	register(w, &activities{config: config, release: run.Version})
-	if err = w.Start(); err == nil {
-		say(config.Trace, "waiting for jobs from %s, on the queue %s", address, server.queue())
-		select {
-		case err = <-fatal:
-		case <-ctx.Done():
-		}
-		w.Stop()
-	}
-	if err != nil {
+	if err := w.Start(); err != nil {
 		return fmt.Errorf("working for Temporal at %s: %w", address, err)
 	}
-	return ctx.Err()
+	defer w.Stop()
+	say(config.Trace, "waiting for jobs from %s, on the queue %s", address, server.queue())
+	select {
+	case <-working.Done():
+		return fmt.Errorf("working for Temporal at %s: %w", address, context.Cause(working))
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 func register(w worker.Registry, a *activities) {
@@ -85,11 +80,12 @@ type activities struct {
 }
 
 func (a *activities) task(ctx context.Context, work assignment) (report partition.Report, err error) {
-	err = a.attend(ctx, work, func(progress func(int)) error {
+	err = a.supervise(ctx, work, func(progress func(int)) error {
 		steps, err := partition.Open(ctx, work.Job, cmp.Or(a.config.Workers, 2))
-		if err == nil {
-			report, err = steps.Do(ctx, work.Task, progress)
+		if err != nil {
+			return err
 		}
+		report, err = steps.Do(ctx, work.Task, progress)
 		return err
 	})
 	if err == nil {
@@ -99,21 +95,21 @@ func (a *activities) task(ctx context.Context, work assignment) (report partitio
 }
 
 func (a *activities) record(ctx context.Context, batch assignment, report partition.Report) error {
-	return a.attend(ctx, batch, func(func(int)) error {
+	return a.supervise(ctx, batch, func(func(int)) error {
 		return partition.Record(ctx, batch.Job, batch.Task, report)
 	})
 }
 
 func (a *activities) tidy(ctx context.Context, work assignment) error {
-	return a.attend(ctx, work, func(func(int)) error { return partition.Tidy(ctx, work.Job) })
+	return a.supervise(ctx, work, func(func(int)) error { return partition.Tidy(ctx, work.Job) })
 }
 
-// attend does an activity's work under a heartbeat, and tells Temporal whether a failure can pass.
-func (a *activities) attend(ctx context.Context, work assignment, do func(progress func(pages int)) error) error {
+// supervise does an activity's work while it sends heartbeats, and tells Temporal whether to retry a failure.
+func (a *activities) supervise(ctx context.Context, work assignment, do func(progress func(pages int)) error) error {
 	host, _ := os.Hostname()
 	if work.Release != a.release { // Another release may extract other text, or store it otherwise.
-		message := fmt.Sprintf("the worker on %s runs textmill %s, and the job comes from %s; run one version everywhere, then repeat the command",
-			host, a.release, work.Release)
+		message := fmt.Sprintf("the worker on %s runs textmill %s, and the job comes from %s; "+
+			"run one version everywhere, then repeat the command", host, a.release, work.Release)
 		say(a.config.Warn, "%s", message)
 		return temporal.NewNonRetryableApplicationError(message, "version", nil)
 	}
@@ -136,17 +132,19 @@ func (a *activities) attend(ctx context.Context, work assignment, do func(progre
 		return nil
 	}
 	message := fmt.Sprintf("%s %d on %s: %v", work.Task.Step, work.Task.Index, host, err)
-	if ctx.Err() == nil {
-		say(a.config.Warn, "%s: %s", work.Job.Output, message)
-		for _, lasting := range []error{store.ErrUnusable, partition.ErrUnreadable, run.ErrUsage, journal.ErrDamaged, journal.ErrNewer} {
-			if errors.Is(err, lasting) {
-				return temporal.NewNonRetryableApplicationError(message, "lasting", nil)
-			}
+	if ctx.Err() != nil { // The worker is stopping, and another can do the task.
+		return errors.New(message)
+	}
+	say(a.config.Warn, "%s: %s", work.Job.Output, message)
+	for _, permanent := range []error{store.ErrUnusable, partition.ErrUnreadable, run.ErrUsage, journal.ErrDamaged, journal.ErrNewer} {
+		if errors.Is(err, permanent) {
+			return temporal.NewNonRetryableApplicationError(message, "lasting", nil)
 		}
 	}
 	return errors.New(message)
 }
 
+// say passes a printable message to a callback, which may be nil.
 func say(to func(string), format string, args ...any) {
 	if to != nil {
 		to(printable.Line(fmt.Sprintf(format, args...)))

@@ -10,7 +10,8 @@ import (
 	"textmill/corpus/internal/run/partition"
 )
 
-// The names that the server knows our code by.
+// The names that the server knows our code by. A worker replays the history of a job that is under way,
+// so neither these nor the order in which the workflows give their commands may change.
 const (
 	jobWorkflow    = "textmill-job"
 	batchWorkflow  = "textmill-batch"
@@ -26,8 +27,8 @@ const (
 )
 
 const (
-	// openBatches bounds a job to 32 × 256 partitions at a time.
-	openBatches = 32
+	// maxOpenBatches bounds a job to 32 × 256 partitions at a time.
+	maxOpenBatches = 32
 	// longHistory is the number of events after which the next step starts a new run.
 	longHistory = 1000
 	// heartbeatTimeout is how long a dead worker keeps its task.
@@ -51,19 +52,21 @@ type assignment struct {
 	End     int            `json:"end,omitempty"` // a batch does Task up to this index
 }
 
+// A status is the progress that a workflow shows in its memo.
 type status struct {
 	Step  partition.Step `json:"step,omitempty"`
 	Pages int            `json:"pages"`
 	Total int            `json:"total,omitempty"`
 }
 
+// runJob is the workflow of a job: it does the steps in order, from that of state on.
 func runJob(ctx workflow.Context, state jobState) (partition.Report, error) {
 	ctx = withRetries(ctx)
 	for state.Task.Step != partition.Seal {
 		if workflow.GetInfo(ctx).GetCurrentHistoryLength() > longHistory {
 			return partition.Report{}, workflow.NewContinueAsNewError(ctx, jobWorkflow, state)
 		}
-		links, err := state.runStep(ctx, state.assignment())
+		links, err := state.runStep(ctx)
 		if err != nil {
 			return partition.Report{}, err
 		}
@@ -85,15 +88,18 @@ func (state *jobState) assignment() assignment {
 func nextTask(job partition.Job, task partition.Task, links int) partition.Task {
 	switch task.Step {
 	case partition.Build:
-		if task.Step = partition.Publish; job.Dedup {
+		task.Step = partition.Publish
+		if job.Dedup {
 			task.Step = partition.Spread
 		}
 	case partition.Spread:
-		task.Step, task.Ranges = partition.Match, partition.RangesFor(links)
+		task.Step = partition.Match
+		task.Ranges = partition.RangesFor(links)
 	case partition.Match:
 		task.Step = partition.Resolve
 	case partition.Resolve:
-		if task.Pass++; links == 0 {
+		task.Pass++
+		if links == 0 {
 			task.Step = partition.Gather
 		}
 	case partition.Gather:
@@ -104,54 +110,78 @@ func nextTask(job partition.Job, task partition.Task, links int) partition.Task 
 	return task
 }
 
-// runStep does all tasks of a step, in a sliding window of batches.
-func (state *jobState) runStep(ctx workflow.Context, work assignment) (links int, err error) {
-	tasks := state.Job.Groups()
-	switch work.Task.Step {
+// taskCount returns the number of tasks in the current step.
+func (state *jobState) taskCount() int {
+	switch state.Task.Step {
 	case partition.Build, partition.Publish:
-		tasks = state.Job.Partitions
+		return state.Job.Partitions
 	case partition.Match:
-		tasks = work.Task.Ranges
+		return state.Task.Ranges
 	}
-	selector, open := workflow.NewSelector(ctx), 0
-	for next := 0; err == nil && (next < tasks || open > 0); {
-		if next == tasks || open == openBatches {
-			if err = workflow.UpsertMemo(ctx, map[string]any{statusMemo: status{work.Task.Step, state.Pages, state.Job.Pages}}); err == nil {
-				selector.Select(ctx)
-			}
+	return state.Job.Groups()
+}
+
+// runStep does all tasks of the current step, in a sliding window of batches. It returns the links that they pass on.
+func (state *jobState) runStep(ctx workflow.Context) (links int, err error) {
+	var next, open int // the first task that is in no batch yet; the batches that are running
+	finish := func(batch workflow.Future) {
+		var report partition.Report
+		err = batch.Get(ctx, &report)
+		open--
+		links += report.Links
+		state.Pages += report.Pages
+		state.Earlier += report.Earlier
+	}
+	selector := workflow.NewSelector(ctx)
+	for err == nil && (next < state.taskCount() || open > 0) {
+		if next < state.taskCount() && open < maxOpenBatches {
+			batch := state.assignment()
+			batch.Task.Index = next
+			batch.End = min(next+state.Job.GroupSize, state.taskCount())
+			selector.AddFuture(startBatch(ctx, batch), finish)
+			next = batch.End
+			open++
 			continue
 		}
-		work.Task.Index, work.End = next, min(next+state.Job.GroupSize, tasks)
-		next, open = work.End, open+1
-		named := workflow.WithWorkflowID(ctx, fmt.Sprintf("%s/%s-%d/%s-%d/%d", workflow.GetInfo(ctx).WorkflowExecution.ID,
-			state.Job.Nonce, state.Job.Round, work.Task.Step, work.Task.Pass, work.Task.Index))
-		selector.AddFuture(workflow.ExecuteChildWorkflow(named, batchWorkflow, work), func(batch workflow.Future) {
-			var report partition.Report
-			err, open = batch.Get(ctx, &report), open-1
-			links, state.Pages, state.Earlier = links+report.Links, state.Pages+report.Pages, state.Earlier+report.Earlier
-		})
+		if err := showStatus(ctx, status{Step: state.Task.Step, Pages: state.Pages, Total: state.Job.Pages}); err != nil {
+			return 0, err
+		}
+		selector.Select(ctx)
 	}
 	return links, err
 }
 
-// runBatch does up to a group's number of tasks. For partitions it then records
-// in storage which attempts counted, since only Temporal knows that.
+func startBatch(ctx workflow.Context, batch assignment) workflow.Future {
+	id := fmt.Sprintf("%s/%s-%d/%s-%d/%d", workflow.GetInfo(ctx).WorkflowExecution.ID,
+		batch.Job.Nonce, batch.Job.Round, batch.Task.Step, batch.Task.Pass, batch.Task.Index)
+	return workflow.ExecuteChildWorkflow(workflow.WithWorkflowID(ctx, id), batchWorkflow, batch)
+}
+
+func showStatus(ctx workflow.Context, s status) error {
+	return workflow.UpsertMemo(ctx, map[string]any{statusMemo: s})
+}
+
+// runBatch is the workflow of up to a group's number of tasks. For partitions it then
+// records in storage which attempts counted, since only Temporal knows that.
 func runBatch(ctx workflow.Context, batch assignment) (sum partition.Report, err error) {
 	ctx = withRetries(ctx)
 	reports := make([]partition.Report, batch.End-batch.Task.Index)
-	selector, pages := workflow.NewSelector(ctx), 0
+	selector := workflow.NewSelector(ctx)
+	pages := 0
 	for i := range reports {
 		work := batch
 		work.Task.Index += i
 		selector.AddFuture(workflow.ExecuteActivity(ctx, taskActivity, work), func(task workflow.Future) {
-			if err = task.Get(ctx, &reports[i]); err == nil && reports[i].Pages > 0 {
+			err = task.Get(ctx, &reports[i])
+			if err == nil && reports[i].Pages > 0 {
 				pages += reports[i].Pages
-				err = workflow.UpsertMemo(ctx, map[string]any{statusMemo: status{Pages: pages}})
+				err = showStatus(ctx, status{Pages: pages})
 			}
 		})
 	}
 	for range reports {
-		if selector.Select(ctx); err != nil {
+		selector.Select(ctx)
+		if err != nil {
 			return sum, err
 		}
 	}
@@ -164,7 +194,7 @@ func runBatch(ctx workflow.Context, batch assignment) (sum partition.Report, err
 	return partition.Report{Pages: sum.Pages, Earlier: sum.Earlier, Links: sum.Links}, err
 }
 
-// withRetries has a task tried until it succeeds, or fails in a way that cannot pass.
+// withRetries has a task tried until it succeeds, or fails permanently.
 func withRetries(ctx workflow.Context) workflow.Context {
 	return workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		StartToCloseTimeout: 365 * 24 * time.Hour,
