@@ -12,17 +12,18 @@ type Kind uint8
 const (
 	Paragraph Kind = iota
 	Heading
-	Item  // of a list, or the definition of a term
-	Term  // in a list of definitions
-	Cell  // of a table of data
-	Quote // a paragraph in a quotation
-	Code  // a listing, whose white space is as written
+	Item    // of a list, or the definition of a term
+	Term    // in a list of definitions
+	Cell    // of a table of data
+	Quote   // a paragraph in a quotation
+	Code    // a listing, whose white space is as written
+	Formula // one that stands alone; all of its text is verbatim
 	// Title is a page's headline, where the extractor has left that out of the main text.
 	// Markdown opens with it, but it is no part of Plain, and so of no verdict.
 	Title
 )
 
-// A Block is a paragraph, heading, list item, table cell or listing.
+// A Block is a paragraph, heading, list item, table cell, listing or formula.
 type Block struct {
 	Kind      Kind
 	Text      string // "\n" parts its lines

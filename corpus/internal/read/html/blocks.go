@@ -97,6 +97,8 @@ func (c *choice) kindOf(block int, place *doc.Place) doc.Kind {
 		return doc.Title
 	case place.Level != 0:
 		return doc.Heading
+	case c.isFormula(&c.page.Blocks[block]):
+		return doc.Formula
 	case len(place.Items) > 0 && c.page.Nodes[place.InnerItem().ID].Tag == walk.Dt:
 		return doc.Term
 	case len(place.Items) > 0:
@@ -105,6 +107,12 @@ func (c *choice) kindOf(block int, place *doc.Place) doc.Kind {
 		return doc.Quote
 	}
 	return doc.Paragraph
+}
+
+func (c *choice) isFormula(b *walk.Block) bool {
+	before, formula, after := cutTeX(c.page.BlockText(b))
+	isTeX := formula != "" && before == "" && after == ""
+	return isTeX || c.page.IsFormula(b)
 }
 
 // writeProse sets apart the formulas in TeX that a page leaves in its prose, for a script to typeset.

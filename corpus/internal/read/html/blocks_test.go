@@ -21,7 +21,7 @@ func expectMarkdown(t *testing.T, page, want string) {
 
 func TestBlocksHaveKinds(t *testing.T) {
 	const page = `<h2>a</h2><p>b <code>c</code> \(x_1\)<ul><li>d</ul><dl><dt>e<dd>f</dl>` +
-		"<table><td>g<td>h</table><blockquote>i</blockquote><pre>j</pre>"
+		"<table><td>g<td>h</table><blockquote>i</blockquote><pre>j</pre><p>$$k_1$$<p><math><mi>l</mi></math>"
 	var d doc.Doc
 	reader := html.New(&config.Settings{Config: config.Config{Extractor: html.Walker}})
 	expectEqual(t, reader.Read(&d, []byte(page), filetype.Type{}), nil)
@@ -29,7 +29,9 @@ func TestBlocksHaveKinds(t *testing.T) {
 	for _, b := range d.Blocks {
 		kinds = append(kinds, b.Kind)
 	}
-	expectEqual(t, kinds, []doc.Kind{doc.Heading, doc.Paragraph, doc.Item, doc.Term, doc.Item, doc.Cell, doc.Cell, doc.Quote, doc.Code})
+	expectEqual(t, kinds, []doc.Kind{
+		doc.Heading, doc.Paragraph, doc.Item, doc.Term, doc.Item, doc.Cell, doc.Cell, doc.Quote, doc.Code, doc.Formula, doc.Formula,
+	})
 	expectEqual(t, d.Blocks[1].Verbatim, []doc.Span{{Start: 2, End: 3}, {Start: 4, End: 11}})
 }
 

@@ -17,6 +17,9 @@ func (b *blockBuilder) writeFormula(node int32) {
 	}
 }
 
+// IsFormula reports whether a block is one formula and nothing else.
+func (p *Page) IsFormula(b *Block) bool { return b.First == b.Last && p.Nodes[b.First].has(isFormula) }
+
 // followsFormula reports whether the text ends in a formula, of which a script or an image that comes next is a copy.
 func (b *blockBuilder) followsFormula() bool { return b.formulaEnd == b.position() }
 
