@@ -1,7 +1,7 @@
 version: "2"
 linters:
   default: standard
-  enable: [bodyclose, depguard, errorlint, gocritic, misspell, nolintlint, revive, unconvert, unparam, usestdlibvars]
+  enable: [bodyclose, depguard, errorlint, gocognit, gocritic, lll, misspell, nestif, nolintlint, revive, unconvert, unparam, usestdlibvars]
   exclusions:
     presets: [std-error-handling]
     rules:
@@ -9,6 +9,18 @@ linters:
         path: (internal/|_test\.go)
         text: "^exported:"
   settings:
+    gocognit:
+      min-complexity: 20
+    gocritic:
+      enabled-checks: [boolExprSimplify, builtinShadow, importShadow, nestingReduce, ruleguard]
+      settings:
+        ruleguard:
+          failOn: all
+          rules: ${base-path}/corpus/internal/tools/lint/rules.go
+    lll:
+      line-length: 140
+    nestif:
+      min-complexity: 5
     misspell:
       mode: restricted
     depguard:
