@@ -86,7 +86,7 @@ func TestCleanReadsAByteAtATime(t *testing.T) {
 }
 
 func TestCleanWritesAParagraphBeforeTheNextComes(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	stdin, feed, err := os.Pipe()
 	d.must(err)
 	defer stdin.Close()

@@ -23,7 +23,7 @@ func manualPages(t *testing.T) []string {
 }
 
 // blocks returns a page's fenced blocks in one language.
-func (d *desk) blocks(page, language string) (found []string) {
+func (d *sandbox) blocks(page, language string) (found []string) {
 	content, err := os.ReadFile(page)
 	d.must(err)
 	for _, match := range regexp.MustCompile("(?ms)^```"+language+"\n(.*?)^```$").FindAllSubmatch(content, -1) {
@@ -33,7 +33,7 @@ func (d *desk) blocks(page, language string) (found []string) {
 }
 
 // setUpExamples writes the files that examples name, and serves behind a proxy the web that they lead to.
-func (d *desk) setUpExamples() {
+func (d *sandbox) setUpExamples() {
 	d.must(os.CopyFS(d.path("testdata/pages"), os.DirFS(root+"/testdata/pages")))
 	content, uris := archive("example.org", 1, 3)
 	content += capture("http://example.org/empty", "")
@@ -58,7 +58,7 @@ func (d *desk) setUpExamples() {
 }
 
 // runExamples runs a page's shell blocks in order. The web of these tests has no TLS.
-func (d *desk) runExamples(page string, replacements ...string) {
+func (d *sandbox) runExamples(page string, replacements ...string) {
 	replacements = append(replacements, "go run ./cmd/textmill", "textmill", "make test", "", "https://", "http://")
 	for _, block := range d.blocks(page, "sh") {
 		d.expect(d.launch(d.command("sh", "-ec", strings.NewReplacer(replacements...).Replace(block))), exitOK)
@@ -69,7 +69,7 @@ func TestTheManualsExamplesRun(t *testing.T) {
 	t.Parallel()
 	for _, page := range manualPages(t) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
-			d := newDesk(t)
+			d := newSandbox(t)
 			for _, block := range d.blocks(page, "text") {
 				if regexp.MustCompile(`(?m)^textmill [a-z]+ `).MatchString(block) {
 					t.Errorf("this example would not be run; mark it as sh:\n%s", block)
@@ -84,7 +84,7 @@ func TestTheManualsExamplesRun(t *testing.T) {
 }
 
 func TestTheReadmeShowsARealRecord(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	d.setUpExamples()
 	shown := decodeLines[map[string]any](d, []byte(strings.ReplaceAll(d.blocks(root+"/README.md", "json")[0], "\n", "")))[0]
 	made := decodeLines[map[string]any](d, []byte(d.run("build", shown["source"].(string))))[0]

@@ -112,42 +112,42 @@ func (s *site) urls(count int) (urls []string) {
 	return urls
 }
 
-// A desk is a folder in which a test runs textmill.
-type desk struct {
+// A sandbox is a folder in which a test runs textmill.
+type sandbox struct {
 	*testing.T
 	dir string
 	env []string
 }
 
-func newDesk(t *testing.T) *desk {
+func newSandbox(t *testing.T) *sandbox {
 	t.Parallel()
-	return &desk{T: t, dir: t.TempDir(), env: offline(t)}
+	return &sandbox{T: t, dir: t.TempDir(), env: offline(t)}
 }
 
-func (d *desk) must(err error) {
+func (d *sandbox) must(err error) {
 	d.Helper()
 	if err != nil {
 		d.Fatal(err)
 	}
 }
 
-func (d *desk) equal(what string, got, want any) {
+func (d *sandbox) equal(what string, got, want any) {
 	d.Helper()
 	if !reflect.DeepEqual(got, want) {
 		d.Fatalf("%s: got %.600s, want %.600s", what, fmt.Sprint(got), fmt.Sprint(want))
 	}
 }
 
-func (d *desk) path(name string) string { return filepath.Join(d.dir, name) }
+func (d *sandbox) path(name string) string { return filepath.Join(d.dir, name) }
 
-func (d *desk) write(name string, lines ...string) string {
+func (d *sandbox) write(name string, lines ...string) string {
 	d.must(os.MkdirAll(filepath.Dir(d.path(name)), 0o777))
 	d.must(os.WriteFile(d.path(name), []byte(strings.Join(lines, "\n")), 0o666))
 	return name
 }
 
 // read returns a file's content, unpacked.
-func (d *desk) read(name string) []byte {
+func (d *sandbox) read(name string) []byte {
 	d.Helper()
 	content, err := os.ReadFile(d.path(name))
 	d.must(err)
@@ -188,7 +188,7 @@ func (b *lockedBuffer) String() string {
 	return b.content.String()
 }
 
-func (d *desk) command(program string, args ...string) *process {
+func (d *sandbox) command(program string, args ...string) *process {
 	p := &process{Cmd: exec.Command(program, args...), ended: make(chan struct{})}
 	p.Dir = d.dir
 	p.Env = append(os.Environ(), d.env...)
@@ -196,7 +196,7 @@ func (d *desk) command(program string, args ...string) *process {
 	return p
 }
 
-func (d *desk) launch(p *process) *process {
+func (d *sandbox) launch(p *process) *process {
 	d.must(p.Start())
 	go func() {
 		_ = p.Wait()
@@ -206,7 +206,7 @@ func (d *desk) launch(p *process) *process {
 	return p
 }
 
-func (d *desk) start(args ...string) *process { return d.launch(d.command("textmill", args...)) }
+func (d *sandbox) start(args ...string) *process { return d.launch(d.command("textmill", args...)) }
 
 func (p *process) kill() {
 	_ = p.Process.Kill()
@@ -223,7 +223,7 @@ func (p *process) done() bool {
 }
 
 // expect waits for a process, which must end with the code, and say the words.
-func (d *desk) expect(p *process, code int, words ...string) *process {
+func (d *sandbox) expect(p *process, code int, words ...string) *process {
 	d.Helper()
 	d.waitFor("the end of "+p.String(), p.done)
 	said := p.stderr.String()
@@ -235,13 +235,13 @@ func (d *desk) expect(p *process, code int, words ...string) *process {
 }
 
 // run runs textmill to a good end, and returns its stdout.
-func (d *desk) run(args ...string) string {
+func (d *sandbox) run(args ...string) string {
 	d.Helper()
 	return d.expect(d.start(args...), exitOK).stdout.String()
 }
 
 // waitFor's limit is there to end a test that hangs, not to measure anything.
-func (d *desk) waitFor(what string, happened func() bool) {
+func (d *sandbox) waitFor(what string, happened func() bool) {
 	d.Helper()
 	for limit := time.Now().Add(4 * time.Minute); !happened(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(limit) {
@@ -260,7 +260,7 @@ func exitCodeOf(err error) int {
 	return 0
 }
 
-func decodeLines[T any](d *desk, content []byte) (rows []T) {
+func decodeLines[T any](d *sandbox, content []byte) (rows []T) {
 	d.Helper()
 	for line := range bytes.Lines(content) {
 		var row T
@@ -271,7 +271,7 @@ func decodeLines[T any](d *desk, content []byte) (rows []T) {
 }
 
 // results returns the records and the rejects of an output.
-func (d *desk) results(output string) (records []corpus.Document, rejects []corpus.Reject) {
+func (d *sandbox) results(output string) (records []corpus.Document, rejects []corpus.Reject) {
 	d.Helper()
 	files := []string{output}
 	rejectsFile := output + ".rejects"
@@ -295,7 +295,7 @@ func (d *desk) results(output string) (records []corpus.Document, rejects []corp
 }
 
 // expectEachOnce checks the promise that an input is in exactly one of the corpus and the rejects.
-func (d *desk) expectEachOnce(output string, inputs []string, kept int) {
+func (d *sandbox) expectEachOnce(output string, inputs []string, kept int) {
 	d.Helper()
 	records, rejects := d.results(output)
 	var sources []string

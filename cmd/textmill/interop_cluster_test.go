@@ -17,7 +17,7 @@ import (
 
 // A clusterJob is a Temporal server, an S3 server, and a job of 150 slow pages on one host.
 type clusterJob struct {
-	*desk
+	*sandbox
 	address  string
 	temporal *process
 	broken   *atomic.Bool
@@ -27,7 +27,7 @@ type clusterJob struct {
 }
 
 func newClusterJob(t *testing.T) *clusterJob {
-	f := &clusterJob{desk: newDesk(t), site: serve(t, numbered(60*time.Millisecond))}
+	f := &clusterJob{sandbox: newSandbox(t), site: serve(t, numbered(60*time.Millisecond))}
 	f.address = f.freeAddress()
 	f.broken = f.startS3()
 	f.urls = f.site.urls(150)
@@ -185,7 +185,7 @@ func TestInteropS3WithoutAClusterSurvivesAKill(t *testing.T) {
 	t.Parallel()
 	for _, output := range []string{"out/", "corpus.jsonl.gz"} {
 		t.Run(output, func(t *testing.T) {
-			d := newDesk(t)
+			d := newSandbox(t)
 			d.startS3()
 			// The keys come from the credentials file.
 			d.write("credentials", "[mine]", "aws_access_key_id = tester", "aws_secret_access_key = tester-secret")

@@ -15,15 +15,15 @@ import (
 )
 
 // freeAddress returns a loopback port that nothing listens on.
-func (d *desk) freeAddress() string {
+func (d *sandbox) freeAddress() string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	d.must(err)
 	defer listener.Close()
 	return listener.Addr().String()
 }
 
-// startTemporal starts a server that keeps its state in the desk's folder.
-func (d *desk) startTemporal(address string) *process {
+// startTemporal starts a server that keeps its state in the sandbox's folder.
+func (d *sandbox) startTemporal(address string) *process {
 	_, port, _ := net.SplitHostPort(address)
 	server := d.launch(d.command("temporal", "server", "start-dev", "--ip", "127.0.0.1", "--port", port,
 		"--headless", "--db-filename", "temporal.db"))
@@ -36,8 +36,8 @@ func (d *desk) startTemporal(address string) *process {
 	return server
 }
 
-// startS3 serves the desk's folder "bucket" as s3://bucket. While the result is set, every request fails.
-func (d *desk) startS3() *atomic.Bool {
+// startS3 serves the sandbox's folder "bucket" as s3://bucket. While the result is set, every request fails.
+func (d *sandbox) startS3() *atomic.Bool {
 	d.must(os.Mkdir(d.path("bucket"), 0o777))
 	address := d.freeAddress()
 	d.launch(d.command("rclone", "serve", "s3", ".", "--addr", address, "--auth-key", "tester,tester-secret", "--dir-cache-time", "1s"))
@@ -62,7 +62,7 @@ func (d *desk) startS3() *atomic.Bool {
 }
 
 // histories returns all that Temporal has stored of its workflows, with the payloads readable.
-func (d *desk) histories(address string) (all string) {
+func (d *sandbox) histories(address string) (all string) {
 	ask := func(args ...string) string {
 		p := d.command("temporal", slices.Concat([]string{"workflow"}, args, []string{"--address", address})...)
 		return d.expect(d.launch(p), 0).stdout.String()

@@ -39,7 +39,7 @@ func (p *process) children() (pids []int) {
 }
 
 // underWay starts a build of 100 pages, and returns once its workers have done some.
-func (d *desk) underWay(flags ...string) (p *process, args, urls []string) {
+func (d *sandbox) underWay(flags ...string) (p *process, args, urls []string) {
 	s := serve(d.T, numbered(20*time.Millisecond))
 	urls = s.urls(100)
 	args = append([]string{"build", "--delay", "0", "--workers", "2", "-o", "corpus.jsonl", d.write("urls.txt", urls...)}, flags...)
@@ -49,7 +49,7 @@ func (d *desk) underWay(flags ...string) (p *process, args, urls []string) {
 }
 
 func TestAnInterruptIsResumable(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	p, args, urls := d.underWay()
 	d.must(p.Process.Signal(os.Interrupt))
 	d.expect(p, exitInterrupted, "same command")
@@ -58,7 +58,7 @@ func TestAnInterruptIsResumable(t *testing.T) {
 }
 
 func TestAnInterruptEndsTheWaitForStdin(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	reader, writer, err := os.Pipe()
 	d.must(err)
 	defer reader.Close()
@@ -72,7 +72,7 @@ func TestAnInterruptEndsTheWaitForStdin(t *testing.T) {
 }
 
 func TestFrozenWorkersAreKilledAndReplaced(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	p, _, urls := d.underWay("--extract-timeout", "3s")
 	frozen := p.children()
 	for _, pid := range frozen {
@@ -87,7 +87,7 @@ func TestFrozenWorkersAreKilledAndReplaced(t *testing.T) {
 }
 
 func TestNoWorkerOutlivesAKilledParent(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	p, _, _ := d.underWay()
 	workers := p.children()
 	d.must(syscall.Kill(workers[0], syscall.SIGSTOP)) // This one cannot even notice.
@@ -96,7 +96,7 @@ func TestNoWorkerOutlivesAKilledParent(t *testing.T) {
 }
 
 func TestAFullDiskIsNamedAndResumable(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	urls := serve(t, numbered(0)).urls(100)
 	args := []string{"build", "--delay", "0", "-o", "corpus.jsonl", d.write("urls.txt", urls...)}
 	limited := d.command("sh", append([]string{"-c", `ulimit -f 60 && exec textmill "$@"`, "sh"}, args...)...)
@@ -106,7 +106,7 @@ func TestAFullDiskIsNamedAndResumable(t *testing.T) {
 }
 
 func TestProgressShowsOnATerminalOnly(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	screen, err := os.OpenFile("/dev/ptmx", os.O_RDWR|syscall.O_NOCTTY, 0)
 	d.must(err)
 	defer screen.Close()

@@ -21,7 +21,7 @@ const promises = "../../testdata/promises"
 
 // The list is what programs may rely on. A line is never changed or removed.
 func TestThePublicSurfaceOnlyGrows(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	content, err := os.ReadFile(promises + "/surface.txt")
 	d.must(err)
 	promised := strings.Split(strings.TrimSpace(strings.ReplaceAll(string(content), "\r", "")), "\n")
@@ -61,7 +61,7 @@ func commandSurface() (lines []string) {
 }
 
 // reasonSurface reads the fixed reasons from their source, and the others from what the program says.
-func (d *desk) reasonSurface() (lines []string) {
+func (d *sandbox) reasonSurface() (lines []string) {
 	source, err := os.ReadFile("../../corpus/internal/doc/reject.go")
 	d.must(err)
 	for _, match := range regexp.MustCompile(`(?m)^\t\w+ += "(.+)"`).FindAllSubmatch(source, -1) {
@@ -80,7 +80,7 @@ func (d *desk) reasonSurface() (lines []string) {
 }
 
 // goSurface lists a package's exported names with their types, and the JSON keys of fields.
-func (d *desk) goSurface(pkg string) (lines []string) {
+func (d *sandbox) goSurface(pkg string) (lines []string) {
 	names, _ := filepath.Glob("../../" + pkg + "/*.go")
 	for _, name := range slices.DeleteFunc(names, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
 		file, err := parser.ParseFile(token.NewFileSet(), name, nil, 0)
@@ -121,7 +121,7 @@ func funcSurface(pkg string, function *ast.FuncDecl) []string {
 	return []string{goLine(pkg, "func", name, "("+typesOf(function.Type.Params)+")", typesOf(function.Type.Results))}
 }
 
-func (d *desk) typeSurface(pkg string, spec *ast.TypeSpec) (lines []string) {
+func (d *sandbox) typeSurface(pkg string, spec *ast.TypeSpec) (lines []string) {
 	switch definition := spec.Type.(type) {
 	case *ast.SelectorExpr:
 		return d.aliasSurface(pkg, spec.Name.Name, definition)
@@ -137,7 +137,7 @@ func (d *desk) typeSurface(pkg string, spec *ast.TypeSpec) (lines []string) {
 }
 
 // aliasSurface lists the fields and methods of an internal type that pkg offers under an alias.
-func (d *desk) aliasSurface(pkg, alias string, target *ast.SelectorExpr) (lines []string) {
+func (d *sandbox) aliasSurface(pkg, alias string, target *ast.SelectorExpr) (lines []string) {
 	internal := "corpus/internal/" + types.ExprString(target.X)
 	isMember := regexp.MustCompile(`^go \S+ (field|func) \*?` + target.Sel.Name + `\.`)
 	for _, line := range d.goSurface(internal) {

@@ -21,7 +21,7 @@ func TestKillsLoseAndRepeatNothing(t *testing.T) {
 		{"-o", "shards/", "--shard-size", "20KiB", "--split", "test=0.3", "--compress", "gzip"},
 	} {
 		t.Run(flags[1], func(t *testing.T) {
-			d := newDesk(t)
+			d := newSandbox(t)
 			s := serve(t, numbered(25*time.Millisecond))
 			urls := s.urls(240)
 			random := rand.New(rand.NewPCG(1, 2))
@@ -49,7 +49,7 @@ func TestKillsLoseAndRepeatNothing(t *testing.T) {
 }
 
 func TestARerunRetriesWhatMayPassEvenIfItIsNoLongerListed(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	var mended atomic.Bool
 	s := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if numberOf(r) == 1 && !mended.Load() {
@@ -71,7 +71,7 @@ func TestARerunRetriesWhatMayPassEvenIfItIsNoLongerListed(t *testing.T) {
 }
 
 func TestBrokenPagesDoNotKeepAHostsOthersFromARerun(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	s := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if numberOf(r) < 20 {
 			w.WriteHeader(http.StatusInternalServerError)
@@ -88,7 +88,7 @@ func TestBrokenPagesDoNotKeepAHostsOthersFromARerun(t *testing.T) {
 }
 
 func TestASecondRunOnOneOutputIsRefused(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	release := make(chan struct{})
 	s := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 		<-release
@@ -104,7 +104,7 @@ func TestASecondRunOnOneOutputIsRefused(t *testing.T) {
 }
 
 func TestLocalInputsComeOutInOrderForAnyWorkers(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	var names []string
 	for number := 40; number > 0; number-- {
 		filler := strings.Repeat("<p>Filler for some pages.</p>", number%5*300)
@@ -120,7 +120,7 @@ func TestLocalInputsComeOutInOrderForAnyWorkers(t *testing.T) {
 }
 
 func TestAClosedPipeEndsTheRunQuietly(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	reader, writer, err := os.Pipe()
 	d.must(err)
 	d.must(reader.Close())

@@ -26,7 +26,7 @@ func TestStoredSamplesOpenAndResume(t *testing.T) {
 		{"1/shards", "out/", []string{"--dedup", "near", "--split", "test=0.4", "--compress", "zstd"}},
 	} {
 		t.Run(s.folder, func(t *testing.T) {
-			d := newDesk(t)
+			d := newSandbox(t)
 			web := serve(t, func(w http.ResponseWriter, r *http.Request) {
 				w.Header().Set("Content-Type", "text/plain")
 				fmt.Fprint(w, note(numberOf(r)%100))
@@ -65,7 +65,7 @@ func TestStoredSamplesOpenAndResume(t *testing.T) {
 }
 
 func TestAStoredCrawlAndRefineResume(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	web := serve(t, tree)
 	d.env = append(d.env, "HTTP_PROXY="+web.URL)
 	crawl := []string{"build", "--delay", "0", "--crawl", "http://example.org/1", "-o", "crawl.jsonl", "--depth"}
@@ -83,8 +83,8 @@ func note(number int) string {
 	return strings.Repeat(fmt.Sprintf("Buoy %d was painted in year %d and moved to berth %d. ", number, 1900+number, 7*number), 3)
 }
 
-// restore puts a stored sample on the desk. One that is new is made first.
-func (d *desk) restore(folder string, makeIt func()) {
+// restore puts a stored sample on the sandbox. One that is new is made first.
+func (d *sandbox) restore(folder string, makeIt func()) {
 	stored := promises + "/" + folder
 	if _, err := os.Stat(stored); err != nil {
 		makeIt()

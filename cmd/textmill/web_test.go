@@ -24,7 +24,7 @@ func tree(w http.ResponseWriter, r *http.Request) {
 }
 
 func TestACrawlSurvivesKillsAndGoesDeeperWhenAsked(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	s := serve(t, tree)
 	args := []string{"build", "--delay", "0", "--crawl", "-o", "corpus.jsonl", s.URL + "/1"}
 	d.run(args...)
@@ -40,7 +40,7 @@ func TestACrawlSurvivesKillsAndGoesDeeperWhenAsked(t *testing.T) {
 }
 
 func TestAPagesDepthIsItsShortestWay(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	links := map[int][]string{0: {"/1", "/2"}, 1: {"/4"}, 2: {"/3"}, 3: {"/4"}, 4: {"/5"}, 5: {"/6"}}
 	s := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if numberOf(r) == 1 { // The long way to 4 answers first.
@@ -53,7 +53,7 @@ func TestAPagesDepthIsItsShortestWay(t *testing.T) {
 }
 
 func TestACrawlTakesEachPageOnceAndStaysOnItsSite(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	other := serve(t, numbered(0))
 	s := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
@@ -73,7 +73,7 @@ func TestACrawlTakesEachPageOnceAndStaysOnItsSite(t *testing.T) {
 }
 
 func TestMaxPagesHoldsOverReruns(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	s := serve(t, tree)
 	for range 2 {
 		d.run("build", "--delay", "0", "--crawl", "--max-pages", "7", "-o", "corpus.jsonl", s.URL+"/1")
@@ -83,7 +83,7 @@ func TestMaxPagesHoldsOverReruns(t *testing.T) {
 
 // The proxy stands in for the public internet.
 func TestAPublicSiteCannotLeadToAPrivateAddress(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	private := serve(t, numbered(0))
 	proxy := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
@@ -116,7 +116,7 @@ func TestAPublicSiteCannotLeadToAPrivateAddress(t *testing.T) {
 }
 
 func TestHeadersDoNotGoToTheServersThatASitemapFileNames(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	s := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, "The token is (", r.Header.Get("X-Token"), ").")
 	})
@@ -142,7 +142,7 @@ func archive(host string, first, end int) (content string, uris []string) {
 }
 
 func TestAnArchiveThatBreaksOffIsReadAgainWithoutRepeats(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	content, uris := archive("archive.test", 0, 30)
 	var tried atomic.Bool
 	s := serve(t, func(w http.ResponseWriter, _ *http.Request) {
@@ -161,7 +161,7 @@ func TestAnArchiveThatBreaksOffIsReadAgainWithoutRepeats(t *testing.T) {
 }
 
 func TestAnArchiveThatHasGrownAddsOnlyItsNewCaptures(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	for _, end := range []int{3, 6} {
 		content, uris := archive("archive.test", 0, end)
 		d.run("build", "-o", "corpus.jsonl", d.write("a.warc", content))
@@ -170,7 +170,7 @@ func TestAnArchiveThatHasGrownAddsOnlyItsNewCaptures(t *testing.T) {
 }
 
 func TestPagesAreSavedWithTheirImagesFetchedOnce(t *testing.T) {
-	d := newDesk(t)
+	d := newSandbox(t)
 	const picture = "GIF89a\x01\x00\x01\x00\x00\x00\x00;"
 	s := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {

@@ -9,14 +9,14 @@ import "unicode/utf8"
 //
 // Stored signatures are made of the hashes, so they may never change.
 type Words struct {
-	Hashes  []uint64 // of each word that has a letter or digit; see IsPiece
-	Ends    []int32  // Ends[i] is the number of letters and digits in Hashes[:i+1]
-	Numbers int      // words with digits and no letter
-	Symbols int      // runs of symbols that stand alone, such as "*" or "->"
-	Chars   int      // characters of the text
-	Solid   int      // those that are not spaces
-	Foreign int      // letters outside ASCII
-	Dense   int      // letters of scripts without spaces
+	Hashes   []uint64 // of each word that has a letter or digit; see IsPiece
+	Ends     []int32  // Ends[i] is the number of letters and digits in Hashes[:i+1]
+	Numbers  int      // words with digits and no letter
+	Symbols  int      // runs of symbols that stand alone, such as "*" or "->"
+	Chars    int      // characters of the text
+	Visible  int      // those that are not spaces
+	NonASCII int      // letters outside ASCII
+	Unspaced int      // letters of scripts without spaces
 
 	text   string
 	spaces int
@@ -61,7 +61,7 @@ func (w *Words) Scan(text string) {
 			w.Numbers++
 		}
 	}
-	w.Solid = w.Chars - w.spaces
+	w.Visible = w.Chars - w.spaces
 }
 
 // A word is the characters up to a space or a cut.
@@ -104,12 +104,12 @@ func (w *Words) readWord(text string, i int) (word, int) {
 		}
 		current.hash = (current.hash ^ uint64(fold(r))) * fnvPrime
 		current.length++
-		w.Foreign++
-		share := Share(r)
+		w.NonASCII++
+		share := WordShare(r)
 		if share == 0 {
 			continue
 		}
-		w.Dense++
+		w.Unspaced++
 		current.shares += share
 		if current.shares >= longestPiece || pairHash(lastUnspaced, r) < share {
 			break

@@ -16,7 +16,7 @@ func scan(text string) *Words {
 
 func TestScanCounts(t *testing.T) {
 	w := scan("Voilà : 3,50 | * l'été\u00a0» → x2")
-	got := []int{len(w.Hashes), w.Numbers, w.Symbols, w.Chars, w.Solid, w.Foreign, w.Length(0, 1), w.Length(1, 2)}
+	got := []int{len(w.Hashes), w.Numbers, w.Symbols, w.Chars, w.Visible, w.NonASCII, w.Length(0, 1), w.Length(1, 2)}
 	if want := []int{4, 1, 2, 29, 21, 3, 5, 7}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

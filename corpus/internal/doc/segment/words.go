@@ -13,11 +13,11 @@ import (
 // WholeWord is the sum of the shares of one word's characters.
 const WholeWord = 60
 
-// Share says how much of a word the character r is, in a script that puts no
+// WordShare says how much of a word the character r is, in a script that puts no
 // spaces between words, and is 0 in any other. Without a dictionary, the usual
 // length of a word is the best estimate: 1.7 Han characters, 2.5 hiragana,
 // 4 katakana, or 4 characters of Thai and its neighbours.
-func Share(r rune) int {
+func WordShare(r rune) int {
 	switch {
 	case !clean.Unspaced(r):
 		return 0
@@ -67,7 +67,7 @@ func CountWords(text string) int {
 		}
 		r, size := utf8.DecodeRuneInString(text[i:])
 		i += size
-		share := Share(r)
+		share := WordShare(r)
 		shares += share
 		separates := r <= ' ' || share > 0 || unicode.IsSpace(r) || isWidePunctuation(r)
 		if !separates && !inWord {

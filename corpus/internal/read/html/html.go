@@ -61,7 +61,7 @@ func (r *Reader) Read(d *doc.Doc, body []byte, found filetype.Type) *doc.Reject 
 	if len(page.Nodes) > maxKeptNodes {
 		defer func() { *r = Reader{Model: r.Model, settings: r.settings} }()
 	}
-	if page.Cut {
+	if page.Truncated {
 		return doc.Rejectf(doc.TooLarge, "the page has more than %d elements and runs of text", walk.MaxNodes)
 	}
 

@@ -24,7 +24,7 @@ func hasLongerWord(line string, limit float64) bool {
 	length := 0.0
 	for _, r := range line {
 		length++
-		if unicode.IsSpace(r) || segment.Share(r) > 0 {
+		if unicode.IsSpace(r) || segment.WordShare(r) > 0 {
 			length = 0
 		}
 		if length > limit {
@@ -75,7 +75,7 @@ func isShort(line string) bool {
 		if 0xAC00 <= r && r <= 0xD7AF {
 			length += letter
 		}
-		length += max(letter, segment.Share(r))
+		length += max(letter, segment.WordShare(r))
 		if length > 30*letter {
 			return false
 		}

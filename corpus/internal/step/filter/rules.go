@@ -116,7 +116,7 @@ func (r *rule) limitFor(t *text) (float64, bool) {
 		return r.limit, true
 	case r.scope == punctuated:
 		return r.limit, !lacksFullStops(t.body)
-	case r.scope == english || t.isDense():
+	case r.scope == english || t.isUnspaced():
 		return 0, false
 	case r.drops == under:
 		return r.limit / 2, true

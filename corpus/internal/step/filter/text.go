@@ -54,10 +54,10 @@ func (t *text) isEnglish() bool {
 	if t.language != "" {
 		return t.language == "en"
 	}
-	return t.words().Foreign*10 < t.words().Solid
+	return t.words().NonASCII*10 < t.words().Visible
 }
 
-func (t *text) isDense() bool { return t.words().Dense*4 > t.words().Solid }
+func (t *text) isUnspaced() bool { return t.words().Unspaced*4 > t.words().Visible }
 
 func (t *text) layout() *layout {
 	l := &t.lines

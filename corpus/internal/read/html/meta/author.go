@@ -60,7 +60,7 @@ func (r *reader) authorInTags() string {
 func (r *reader) authorInMicrodata() string {
 	for node := range r.items("author") {
 		for inner := node; inner < min(r.Nodes[node].End, node+maxBylineNodes); inner++ {
-			if r.Nodes[inner].Flags&walk.HasItem != 0 && hasToken(r.Attr(inner, "itemprop"), "name") {
+			if r.Nodes[inner].Flags&walk.HasMicrodata != 0 && hasToken(r.Attr(inner, "itemprop"), "name") {
 				node = inner
 				break
 			}

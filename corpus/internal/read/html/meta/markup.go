@@ -148,7 +148,7 @@ func (r *reader) items(properties ...string) iter.Seq[int32] {
 	return func(yield func(int32) bool) {
 		found := 0
 		for node := int32(0); int(node) < len(r.Nodes) && found < maxItems; node++ {
-			if r.Nodes[node].Flags&walk.HasItem == 0 {
+			if r.Nodes[node].Flags&walk.HasMicrodata == 0 {
 				continue
 			}
 			listed := r.Attr(node, "itemprop")
@@ -168,7 +168,7 @@ func (r *reader) items(properties ...string) iter.Seq[int32] {
 // inOtherItem reports whether a property belongs to a review, a comment or a product.
 func (r *reader) inOtherItem(node int32) bool {
 	for outer := range r.ancestors(node, maxAncestors) {
-		isItem := r.Nodes[outer].Flags&walk.HasItem != 0
+		isItem := r.Nodes[outer].Flags&walk.HasMicrodata != 0
 		if isItem && containsAny(truncate(r.Source(outer), maxAttributes), "/Review", "/UserComments", "/Product") {
 			return true
 		}

@@ -73,7 +73,7 @@ var hintsByTag = [256]Hints{
 // markupHints returns the hints that an element gives by other means than names.
 func markupHints(n *walk.Node) Hints {
 	hints := hintsByTag[n.Tag]
-	if n.Flags&walk.Folded != 0 {
+	if n.Flags&walk.Revealed != 0 {
 		hints |= folded
 	}
 	if n.Flags&walk.AriaHidden != 0 {

@@ -187,7 +187,7 @@ func (o *Outline) readAttributeNames(p *walk.Page, node int32) (hints Hints) {
 			hints |= Main
 		}
 	}
-	if n.Flags&walk.HasItem != 0 {
+	if n.Flags&walk.HasMicrodata != 0 {
 		typeURL := p.Attr(node, "itemtype")
 		hints |= o.readNames(p.Attr(node, "itemprop")).hints
 		hints |= o.readNames(typeURL[strings.LastIndexByte(typeURL, '/')+1:]).hints

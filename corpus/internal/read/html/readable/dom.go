@@ -128,7 +128,7 @@ func (d *dom) attributes(p *walk.Page, node int32) []html.Attribute {
 		set("role", p.Attr(node, "role"))
 		set("aria-modal", p.Attr(node, "aria-modal"))
 	}
-	if n.Flags&walk.HasItem != 0 {
+	if n.Flags&walk.HasMicrodata != 0 {
 		set("itemprop", p.Attr(node, "itemprop"))
 	}
 	if n.Flags&walk.AriaHidden != 0 && n.Tag.IsBlock() {

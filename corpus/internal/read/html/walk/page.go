@@ -16,8 +16,8 @@ type Page struct {
 	Classes []string
 	// Depth is the most elements that are open at once.
 	Depth int
-	// Cut says that the page has more than MaxNodes nodes, and the rest was not read.
-	Cut bool
+	// Truncated says that the page has more than MaxNodes nodes, and the rest was not read.
+	Truncated bool
 
 	Title  string   // of the title element, decoded and with single spaces
 	Base   string   // the href of the first base element
@@ -60,11 +60,11 @@ type Flags uint16
 
 const (
 	Hidden        Flags = 1 << iota // no reader sees it, so no block holds its text
-	Folded                          // hidden at first, but read: a tab, an accordion, a page that a script reveals
+	Revealed                        // hidden at first, but read: a tab, an accordion, a page that a script reveals
 	InLink                          // a link, or inside one
 	AriaHidden                      // has aria-hidden="true"
 	HasRole                         // has a role attribute
-	HasItem                         // has an itemprop or itemtype attribute
+	HasMicrodata                    // has an itemprop or itemtype attribute
 	SpaceBefore                     // white space comes just before it
 	spaceAtEnd                      // white space ends its content
 	newlineBefore                   // the white space before it starts with a line break

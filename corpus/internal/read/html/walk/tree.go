@@ -47,7 +47,7 @@ func (t *treeBuilder) build(p *Page) {
 	t.reset(p)
 	for kind := t.scanner.Next(); kind != scan.EOF; kind = t.scanner.Next() {
 		if len(p.Nodes) >= MaxNodes {
-			p.Cut = true
+			p.Truncated = true
 			break
 		}
 		switch kind {
@@ -152,7 +152,7 @@ func (t *treeBuilder) readAttributes(n *Node) whiteSpace {
 		case scan.Is(name, "aria-hidden") && attr.Value.In(t.src) == "true":
 			n.Flags |= AriaHidden
 		case scan.Is(name, "itemprop"), scan.Is(name, "itemtype"):
-			n.Flags |= HasItem
+			n.Flags |= HasMicrodata
 		}
 	}
 	if n.Tag == Math || (n.Tag >= firstCustom && t.tagName() == "mjx-container") {

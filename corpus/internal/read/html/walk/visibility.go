@@ -52,7 +52,7 @@ func (v *visibility) revealIfLarge(node, visibleSize int32) {
 	}
 }
 
-func (n *Node) unfold() { n.Flags = n.Flags&^Hidden | Folded }
+func (n *Node) unfold() { n.Flags = n.Flags&^Hidden | Revealed }
 
 func (p *Page) sizeOutsideLinks(node int32) (size int32) {
 	for _, n := range p.Nodes[node:p.Nodes[node].End] {
@@ -81,7 +81,7 @@ func (v *visibility) hideWithin(root int32) (visibleSize int32) {
 	return visibleSize
 }
 
-// resolveElement decides whether one element is Hidden, Folded or neither.
+// resolveElement decides whether one element is Hidden, Revealed or neither.
 func (v *visibility) resolveElement(node int32) {
 	n := &v.Nodes[node]
 	n.Flags |= v.selectorFlags(node)
