@@ -178,7 +178,7 @@ func Of(content []byte, declared Type) Type {
 	case !strings.HasPrefix(found.Media, "text/"): // JSON, a feed or the like
 	case hasMarkup(head):
 		found.Media = HTML
-	default:
+	case found.Media == "text/csv", found.Media == "text/tab-separated-values": // as prose may be, by chance
 		found.Media = Text
 	}
 	return found

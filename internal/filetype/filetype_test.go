@@ -38,6 +38,7 @@ func TestOf(t *testing.T) {
 		{"MHTML", "", "From: <Saved by Blink>\r\nSubject: Mill\r\n", MHTML},
 		{"ARC", "", "filedesc://a.arc 0.0.0.0 20080430204825 text/plain 77\n", ARC},
 		{"what man prints", "", "N\bNA\bAM\bME\bE\n     m\bmi\bil\bll\bl - grind", Text},
+		{"subtitles", "", "WEBVTT\n\n00:01.000 --> 00:02.000\nIt turns.", "text/vtt"},
 		{"JSON", "", `{"text": "<p>Mill</p>"}`, "application/json"},
 		{"PDF served as a page", "text/html", "%PDF-1.7\n", "application/pdf"},
 		{"a picture served as a page", "text/html", "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "image/png"},

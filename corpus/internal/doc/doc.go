@@ -16,8 +16,8 @@ import (
 
 // A Doc is a document from the moment that it is read until it is written.
 type Doc struct {
-	// Record holds the fixed keys. Its Text stays empty until the Doc is
-	// written: a step reads and changes Blocks, and measures Plain.
+	// Record holds the fixed keys. Its Text is set only in the Doc that a
+	// format is given: a step reads and changes Blocks, and measures Plain.
 	Record
 	Blocks []Block
 	Fields []Field // the keys that steps have added, in order
@@ -85,7 +85,7 @@ func (d *Doc) Failf(rule, format string, args ...any) {
 	d.Failures = append(d.Failures, Failure{Rule: rule, Detail: fmt.Sprintf(format, args...)})
 }
 
-// Kept yields the blocks that have not been dropped.
+// Kept yields the blocks that have not been dropped. A step that measures the text passes over a Title among them.
 func (d *Doc) Kept() iter.Seq[*Block] {
 	return func(yield func(*Block) bool) {
 		for i := range d.Blocks {

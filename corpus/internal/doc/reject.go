@@ -65,7 +65,7 @@ func (r *Reject) Error() string { return r.Reason + ": " + r.Detail }
 
 // RejectType returns the reject of a document that no reader takes.
 func RejectType(found filetype.Type) *Reject {
-	return Rejectf(NotText, "it is %s, not HTML or plain text", found.Describe())
+	return Rejectf(NotText, "it is %s, which textmill does not read", found.Describe())
 }
 
 // Reject returns the reject of a document that fails a filter.

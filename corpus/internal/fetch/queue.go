@@ -14,6 +14,8 @@ import (
 	"textmill/corpus/internal/fetch/spill"
 )
 
+// A slot is one of --concurrency. A permit is one of a host's --per-host. A visit is one page, over all its requests.
+
 // spareVisits lets a host's other pages go on while a few wait to be retried.
 const spareVisits = 6
 
@@ -131,7 +133,8 @@ func (s *scheduler) dispatch(changed *host) {
 func (s *scheduler) reschedule(h *host, now time.Time) {
 	target := s.heapFor(h)
 	readyAt := h.nextRequest
-	if h.suspended(now) || readyAt.Before(now) { // A refusal need not wait.
+	// A host is ready now if its delay is over, or if it is suspended and will only refuse.
+	if h.suspended(now) || readyAt.Before(now) {
 		keepsItsPlace := target != nil && h.heap == target && h.readyAt.Before(now)
 		if keepsItsPlace {
 			return

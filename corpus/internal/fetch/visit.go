@@ -77,10 +77,10 @@ func (v *Visit) getWithRetries() (*Response, *doc.Reject) {
 			return response, nil
 		}
 		if f.notSent && len(v.redirects) == 0 {
-			v.attempts--
+			v.attempts-- // An attempt that sent no request does not count.
 		}
 		if f.notSent && f.Retryable && previous != nil {
-			return nil, v.reject(previous) // The page's own failure says more.
+			return nil, v.reject(previous) // The retry could not be sent, so the last real failure says more.
 		}
 		mayRetry := f.Retryable && !f.notSent && v.attempts <= v.client.options.Retries
 		if !mayRetry || !v.waitToRetry(f) {
@@ -214,7 +214,7 @@ func (v *Visit) checkRobots(target *url.URL) *failure {
 	// The permit went to robots.txt. The page has not been tried yet, so the deadline stands still during the wait for another.
 	left := v.TimeLeft()
 	v.releasePermit()
-	v.deadline = time.Time{}
+	v.deadline = time.Time{} // none
 	f = v.acquirePermit(target.Host)
 	v.deadline = time.Now().Add(left)
 	return f

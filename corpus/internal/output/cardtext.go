@@ -144,6 +144,10 @@ func (c *card) writeKeys(fields []rows.Field, columns []doc.Column) {
 		keys = append(keys, f.Name)
 		types[f.Name] = typeName(f)
 	}
+	if len(columns) == 0 {
+		c.writeTable("Keys", "Key | Type", keys, func(key string) string { return types[key] })
+		return
+	}
 	for _, column := range columns {
 		meanings[column.Name] = strings.NewReplacer("|", `\|`, "<", "&lt;").Replace(printable.Line(column.Meaning))
 	}

@@ -112,7 +112,7 @@ func (o *Output) Tick() error {
 	if o.journal != nil && o.journal.Pending() == 0 {
 		return o.noteFailure(o.rejects.out.flush())
 	}
-	// In segments each checkpoint is a file, so they thin out as a run gets longer.
+	// In S3 or a cluster each checkpoint is a new object, so a long run makes them less often.
 	inSegments := o.options.Partition != nil || store.IsRemote(o.options.Name)
 	interval := min(max(time.Since(o.opened)/20, 2*time.Second), time.Minute)
 	if inSegments && time.Since(o.committed) < interval {
@@ -161,7 +161,7 @@ func (o *Output) Close(finished bool) error {
 		_ = o.rejects.out.flush() // The rejects so far are worth keeping, if that can be done.
 		return o.failed
 	}
-	// An unfinished staged corpus may have been cut off while it was written.
+	// A corpus that is written at the end is whole only if the run finished.
 	last := state{Closed: finished || !o.staged}
 	if finished {
 		if err := o.sink.finish(&last); err != nil {

@@ -14,7 +14,8 @@ import (
 
 // A Reader reads one type of document. It is for one goroutine, so it may reuse its memory.
 type Reader interface {
-	// Read fills in the blocks and the metadata of d, or says why it cannot. It must not keep body.
+	// Read fills in the blocks, the metadata and the Extractor of d, all in valid
+	// UTF-8, or says why it cannot. It must not keep body.
 	Read(d *doc.Doc, body []byte, found filetype.Type) *doc.Reject
 }
 

@@ -66,14 +66,14 @@ func newBuild(ctx context.Context, plan *Plan) *build {
 }
 
 func (b *build) close() {
-	b.fail(nil)
+	b.stop()
 	b.client.Close()
 	b.workers.Close()
 	b.crawl.close()
 }
 
 // buildEach takes up what earlier runs left, starts the work on each input, and collects the outcomes.
-func buildEach[Input any](b *build, inputs iter.Seq2[Input, error], start func(Input, *ordered) error) (Summary, error) {
+func buildEach[T any](b *build, inputs iter.Seq2[T, error], startOne func(T, *ordered) error) (Summary, error) {
 	if lowered := b.client.Concurrency(); lowered < b.Concurrency {
 		b.say(b.Warn, "--concurrency is lowered to %d, to fit the limit on open files (ulimit -n)", lowered)
 	}
@@ -94,7 +94,7 @@ func buildEach[Input any](b *build, inputs iter.Seq2[Input, error], start func(I
 		}
 		local := b.newOrdered()
 		defer local.close()
-		return each(b.ctx, inputs, func(input Input) error { return start(input, local) })
+		return each(b.ctx, inputs, func(input T) error { return startOne(input, local) })
 	})
 	b.crawl.warnOfTraps()
 	summary.Sites = b.finder.coverage()
@@ -143,8 +143,10 @@ func (b *build) start(listed listing, local *ordered) error {
 		return b.startArchive(input, local)
 	case input.Kind == source.Page:
 		return b.startFile(input, local)
-	case b.claim(input.Key):
-		local.emit(rejected(input.Key, input.Reject.Source, input.Reject))
+	case input.Kind == source.Bad:
+		if b.claim(input.Key) {
+			local.emit(rejected(input.Key, input.Reject.Source, input.Reject))
+		}
 	}
 	return nil
 }

@@ -136,7 +136,7 @@ func (c *crawl) claimTarget(t task, address string) (entries []journal.Entry, kn
 	case key == t.Key():
 		return nil, false
 	case c.build.out.Progress.Claim(key):
-		return passed(key).entries, false
+		return noPage(key).entries, false
 	}
 	return nil, t.isLink()
 }

@@ -102,7 +102,7 @@ func (b *build) startFile(input source.Input, local *ordered) error {
 func (b *build) processSaved(key doc.Key, job pipeline.Job, in *ordered, also ...journal.Entry) {
 	reserved := in.reserve()
 	job.ID = key.String()
-	b.workers.Go(job, 0, func(result pipeline.Result, err error) {
+	b.workers.Submit(job, 0, func(result pipeline.Result, err error) {
 		switch {
 		case err != nil:
 			b.fail(err)
@@ -131,7 +131,7 @@ func (b *build) startArchive(input source.Input, local *ordered) error {
 	case err != nil:
 		return err
 	default:
-		local.emit(passed(input.Key).with(place))
+		local.emit(noPage(input.Key).with(place))
 	}
 	return nil
 }

@@ -64,8 +64,8 @@ func noted(reject *doc.Reject) outcome {
 	return outcome{source: reject.Source, entries: []journal.Entry{{Kind: journal.Noted, Reject: reject}}}
 }
 
-// passed is the outcome of an input that is finished, and was no page itself.
-func passed(key doc.Key) outcome {
+// noPage is the outcome of an input that is finished, and was no page itself.
+func noPage(key doc.Key) outcome {
 	return outcome{entries: []journal.Entry{{Kind: journal.Passed, Key: key}}}
 }
 

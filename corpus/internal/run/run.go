@@ -44,7 +44,7 @@ func newRun(ctx context.Context, plan *Plan) *run {
 
 // execute opens the output, and collects what feed and the work that it starts emit.
 func (r *run) execute(feed func() error) (Summary, error) {
-	defer r.fail(nil)
+	defer r.stop()
 	if err := r.openOutput(); err != nil {
 		return Summary{}, err
 	}
@@ -160,6 +160,9 @@ func (r *run) spawn(work func() error) {
 		r.failOn(work())
 	}()
 }
+
+// stop ends the work that is still going on.
+func (r *run) stop() { r.fail(nil) }
 
 // failOn ends the run if err is not nil.
 func (r *run) failOn(err error) {

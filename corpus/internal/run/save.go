@@ -44,7 +44,7 @@ func (s *saver) save(key doc.Key, raw doc.Raw, result *pipeline.Result, trail fe
 		}
 	}
 	result.Rows = pipeline.Write(d, &b.Settings)
-	if b.SaveHTML != "" {
+	if isText := d.Encoding.Charset != ""; isText && b.SaveHTML != "" {
 		raw.ContentType = filetype.HTML + "; charset=" + d.Encoding.Charset
 		s.write(store.Join(b.SaveHTML, mirror.PageName(key)), mirror.Rewrite(raw, links))
 	}

@@ -29,7 +29,7 @@ func (b *build) visit(visit *fetch.Visit, encoded []byte) {
 			return
 		}
 	}
-	response, result := b.get(visit, t)
+	response, result := b.fetchAndProcess(visit, t)
 	var o outcome
 	switch {
 	case b.ctx.Err() != nil:
@@ -43,8 +43,8 @@ func (b *build) visit(visit *fetch.Visit, encoded []byte) {
 		}
 	case response == nil:
 		o = processed(t.Key(), t.Source, result)
-	case response.Streamed:
-		o = passed(t.Key())
+	case response.Streamed: // It was an archive, whose captures have outcomes of their own.
+		o = noPage(t.Key())
 	default:
 		o = b.finishPage(visit, t, response, result)
 	}
@@ -52,8 +52,8 @@ func (b *build) visit(visit *fetch.Visit, encoded []byte) {
 	b.emit(o)
 }
 
-// get fetches and processes a page, following meta refreshes. The response is nil if there is no page to keep a copy of.
-func (b *build) get(visit *fetch.Visit, t task) (*fetch.Response, pipeline.Result) {
+// fetchAndProcess follows meta refreshes. The response is nil if there is no page to keep a copy of.
+func (b *build) fetchAndProcess(visit *fetch.Visit, t task) (*fetch.Response, pipeline.Result) {
 	if host := b.blocked.Match(t.URL); host != "" && !b.Annotate {
 		return nil, pipeline.Result{Reject: filter.Blocked(host).Reject()}
 	}
@@ -79,7 +79,8 @@ func (b *build) get(visit *fetch.Visit, t task) (*fetch.Response, pipeline.Resul
 
 func (b *build) requestFor(t task) fetch.Request {
 	request := fetch.Request{Ref: t.Ref, Trail: t.Trail, MaxSize: b.MaxSize}
-	mayBeArchive := t.Trail.Origin == "" || t.Archive // A feed or a sitemap cannot send us to one.
+	listedByUser := t.Trail.Origin == ""
+	mayBeArchive := listedByUser || t.Archive // A feed or a sitemap cannot send us to one.
 	if t.isLink() {
 		request.Within = func(address string) bool { return discover.SameSite(t.Site, address) }
 	} else if mayBeArchive && !b.Explain {
@@ -103,7 +104,7 @@ func (b *build) optOut(header http.Header) *doc.Reject {
 // process has a worker take a page through the pipeline, within what is left of its deadline.
 func (b *build) process(visit *fetch.Visit, job pipeline.Job) pipeline.Result {
 	done := make(chan pipeline.Result, 1)
-	b.workers.Go(job, visit.TimeLeft(), func(result pipeline.Result, err error) {
+	b.workers.Submit(job, visit.TimeLeft(), func(result pipeline.Result, err error) {
 		b.failOn(err)
 		done <- result
 	})
@@ -121,7 +122,7 @@ func (b *build) finishPage(visit *fetch.Visit, t task, response *fetch.Response,
 	if b.crawl != nil {
 		target, known := b.crawl.claimTarget(t, response.URL)
 		if known {
-			return passed(t.Key())
+			return noPage(t.Key())
 		}
 		crawled = slices.Concat(target, b.crawl.follow(t, response, result))
 	}

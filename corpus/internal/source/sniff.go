@@ -51,7 +51,7 @@ func (o *Options) sniff(packed []byte, name string) string {
 	}
 	start := string(head[:min(len(head), 8<<10)])
 	switch kind := feed.Sniff(head); {
-	case startsPage(head), !found.IsText() && o.Takes != nil && o.Takes(found.Media):
+	case startsPage(head), o.hasOwnReader(found.Media):
 		return document
 	case kind == feed.OPML:
 		return outline
@@ -69,6 +69,11 @@ func (o *Options) sniff(packed []byte, name string) string {
 		return found.Media
 	}
 	return sniffText(start, feed.Root(head))
+}
+
+// hasOwnReader leaves out HTML and plain text, which may as well be lists.
+func (o *Options) hasOwnReader(media string) bool {
+	return media != filetype.HTML && media != filetype.Text && o.Takes != nil && o.Takes(media)
 }
 
 // sniffText tells markup from a list. root is the name of the first tag, if the text starts with one.

@@ -52,7 +52,7 @@ type Options struct {
 	Sites       bool                    // lists name sites and feeds, so feed:// is allowed
 	Skip        func(name string) bool  // true for the run's own outputs, in a folder
 	ArchiveBase string                  // what the relative paths in a list of archives start from
-	Takes       func(media string) bool // true for the types beside text whose files are a Page; nil for none
+	Takes       func(media string) bool // true for the types beside HTML and plain text whose files are a Page; nil for none
 }
 
 // Inputs is the checked arguments of a run.

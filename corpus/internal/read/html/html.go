@@ -87,7 +87,7 @@ func (r *Reader) Read(d *doc.Doc, body []byte, found filetype.Type) *doc.Reject 
 		d.Blocks = chosen.keptBlocks()
 	}
 	if r.settings.Markdown && chosen.title != noTitle {
-		chosen.keep[chosen.title] = true // The text then starts at the headline, and so do its pictures.
+		chosen.keep[chosen.title] = true // Markdown starts at the headline, so its links and pictures do too.
 	}
 	if r.settings.Links {
 		d.Links = mainLinks(chosen.page, chosen.keep, base)

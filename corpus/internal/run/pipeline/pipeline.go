@@ -76,7 +76,8 @@ func (p *Pipeline) Process(job Job) Result {
 	}
 
 	if p.settings.Dedup == step.Exact && !d.FromText {
-		// A corpus of --against, or an older journal, may know the text only as Markdown.
+		// With a hash of its Markdown too, a page matches a corpus that holds only that: one
+		// of --against, or one whose journal the first release wrote under --markdown.
 		d.Signature = append(d.Signature, dedup.Exact(format.Markdown(d))...)
 	}
 	result.Split = splitOf(d, p.settings.Split)

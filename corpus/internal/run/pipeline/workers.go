@@ -60,10 +60,10 @@ type Workers struct {
 	ctx      context.Context
 	cancel   context.CancelFunc
 	settings config.Settings
-	pages    chan request // with their bodies
-	files    chan request // by name, so many can wait
+	withBody chan request
+	byPath   chan request // these are small, so many can wait
 	jobs     atomic.Int64
-	busy     chan struct{} // closed at the second job
+	needMore chan struct{} // closed at the second job
 	running  sync.WaitGroup
 }
 
@@ -73,9 +73,9 @@ func StartWorkers(ctx context.Context, settings config.Settings) *Workers {
 	settings.Stdout = nil
 	w := &Workers{
 		settings: settings,
-		pages:    make(chan request, settings.Workers),
-		files:    make(chan request, batchSize*settings.Workers),
-		busy:     make(chan struct{}),
+		withBody: make(chan request, settings.Workers),
+		byPath:   make(chan request, batchSize*settings.Workers),
+		needMore: make(chan struct{}),
 	}
 	w.ctx, w.cancel = context.WithCancel(ctx)
 	for n := range settings.Workers {
@@ -84,15 +84,15 @@ func StartWorkers(ctx context.Context, settings config.Settings) *Workers {
 	return w
 }
 
-// Go waits for room, and calls done when the job is done, unless the context
+// Submit waits for room, and calls done when the job is done, unless the context
 // ends first. budget is the time left to the page once a worker takes it; 0 is no limit.
-func (w *Workers) Go(job Job, budget time.Duration, done func(Result, error)) {
+func (w *Workers) Submit(job Job, budget time.Duration, done func(Result, error)) {
 	if w.jobs.Add(1) == 2 {
-		close(w.busy)
+		close(w.needMore)
 	}
-	queue := w.pages
+	queue := w.withBody
 	if job.Path != "" {
-		queue = w.files
+		queue = w.byPath
 	}
 	select {
 	case queue <- request{job: job, budget: budget, done: done}:
@@ -113,15 +113,15 @@ func (w *Workers) work(isFirst bool) {
 		_ = process.Start() // Run tries again, and reports.
 	} else {
 		select { // A lone job goes to the process that is starting anyway.
-		case <-w.busy:
+		case <-w.needMore:
 		case <-w.ctx.Done():
 		}
 	}
 	for {
 		select {
-		case r := <-w.pages:
+		case r := <-w.withBody:
 			r.done(w.run(process, r))
-		case r := <-w.files:
+		case r := <-w.byPath:
 			w.runBatch(process, w.batchFrom(r))
 		case <-w.ctx.Done():
 			return
@@ -157,9 +157,9 @@ func (w *Workers) run(process *worker, r request) (Result, error) {
 // batchFrom adds to a request this worker's share of those that wait.
 func (w *Workers) batchFrom(first request) []request {
 	batch := []request{first}
-	for range min(len(w.files)/w.settings.Workers, batchSize-1) {
+	for range min(len(w.byPath)/w.settings.Workers, batchSize-1) {
 		select {
-		case r := <-w.files:
+		case r := <-w.byPath:
 			batch = append(batch, r)
 		default:
 		}
