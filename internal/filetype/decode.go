@@ -87,16 +87,19 @@ func labelOf(text []byte) string {
 	if first >= 0 && startsAsUTF8(text[first:]) {
 		return UTF8
 	}
-	if declared := declaration().FindSubmatch(text[:min(len(text), HeadSize)]); declared != nil {
-		// In UTF-16 the declaration would not have matched (HTML §13.2.3.2).
-		if _, name := charset.Lookup(string(declared[1])); Known(name) && !strings.HasPrefix(name, "utf-16") {
+	label := "windows-1252"
+	if first < 0 {
+		label = UTF8
+	}
+	for _, declared := range declaration().FindAllSubmatch(text[:min(len(text), HeadSize)], -1) {
+		switch _, name := charset.Lookup(string(declared[1])); {
+		case name == UTF8: // The bytes speak against it, so a later one may be the true one.
+			label = UTF8
+		case Known(name) && !strings.HasPrefix(name, "utf-16"): // In UTF-16 it would not have matched (HTML §13.2.3.2).
 			return name
 		}
 	}
-	if first < 0 {
-		return UTF8
-	}
-	return "windows-1252"
+	return label
 }
 
 var declaration = sync.OnceValue(func() *regexp.Regexp {

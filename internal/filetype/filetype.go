@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"mime"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -50,16 +49,22 @@ type Type struct {
 	Charset string // a label such as "latin1"; "" if nobody has said
 }
 
-// Parse reads a Content-Type header.
+// Parse reads a Content-Type header. mime.ParseMediaType would lose the charset
+// of one that was sent twice or has a bad parameter, which browsers forgive.
 func Parse(contentType string) Type {
-	contentType, _, _ = strings.Cut(contentType, ",") // The header may have been sent twice.
-	// A bad parameter is an error, but still gives the media type.
-	media, parameters, _ := mime.ParseMediaType(contentType)
-	found := Type{Media: media, Charset: strings.Trim(parameters["charset"], "' ")}
+	var found Type
+	for i, part := range strings.FieldsFunc(strings.ToLower(contentType), func(r rune) bool { return r == ';' || r == ',' }) {
+		name, value, _ := strings.Cut(part, "=")
+		if i == 0 {
+			found.Media = strings.TrimSpace(part)
+		} else if strings.TrimSpace(name) == "charset" {
+			found.Charset = cmp.Or(found.Charset, strings.Trim(value, `"' `))
+		}
+	}
 	switch {
-	case media == "application/xhtml+xml":
+	case found.Media == "application/xhtml+xml":
 		found.Media = HTML
-	case saysNothing(media):
+	case saysNothing(found.Media):
 		found.Media = ""
 	}
 	return found
@@ -115,7 +120,8 @@ func (t Type) WithExtension(extension string) Type {
 // a table that starts with "MZ," or a page about "%PDF-". Binary data has control characters.
 func onlyStartsLikeBinary(head []byte) bool {
 	const shortestBinary = 16
-	isPDFOrPostScript := bytes.HasPrefix(bytes.TrimSpace(head), []byte("%")) // which can do without them
+	head = bytes.TrimSpace(withoutStrayControls(head))
+	isPDFOrPostScript := bytes.HasPrefix(head, []byte("%PDF-")) || bytes.HasPrefix(head, []byte("%!")) // These can do without them.
 	return len(head) >= shortestBinary && !isPDFOrPostScript && !slices.ContainsFunc(head, IsControl)
 }
 
@@ -144,8 +150,8 @@ func (t Type) Describe() string {
 // with a single one for binary, but real pages have them, and Windows ends files with Ctrl-Z.
 func withoutStrayControls(head []byte) []byte {
 	text := slices.DeleteFunc(slices.Clone(head), IsControl)
-	overstrikes := bytes.Count(head, []byte("\b")) // as man writes them
-	if len(head)-len(text)-overstrikes > 1+len(head)/100 {
+	typed := bytes.Count(head, []byte("\b")) + bytes.Count(head, []byte("\v")) // man's overstrikes, and Word's line breaks
+	if len(head)-len(text)-typed > 1+len(head)/100 {
 		return head
 	}
 	return text
@@ -161,6 +167,9 @@ func Of(content []byte, declared Type) Type {
 	isWide := strings.HasPrefix(strings.ToLower(declared.Charset), "utf-16")
 	if found.Media == Binary && isWide {
 		found = Type{Media: Text, Charset: declared.Charset}
+	}
+	if found.Media == MHTML && declared.Media != "" { // Mail starts the same way.
+		found = Type{Media: Text, Charset: labelOf(content)}
 	}
 	if !found.IsText() {
 		return found

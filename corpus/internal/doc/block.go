@@ -2,7 +2,6 @@ package doc
 
 import (
 	"iter"
-	"slices"
 	"strings"
 )
 
@@ -88,9 +87,6 @@ func (p *Place) InnerItem() ListItem {
 	}
 	return p.Items[len(p.Items)-1]
 }
-
-// InItem reports whether the block is in the item, at any depth.
-func (p *Place) InItem(item ListItem) bool { return slices.Contains(p.Items, item) }
 
 // Parts yields the block's text in pieces, and for each whether it is verbatim.
 func (b *Block) Parts() iter.Seq2[string, bool] {

@@ -8,10 +8,8 @@ package doc
 import (
 	"fmt"
 	"iter"
-	"unicode/utf8"
 
 	"textmill/clean"
-	"textmill/internal/filetype"
 )
 
 // A Doc is a document from the moment that it is read until it is written.
@@ -48,12 +46,6 @@ type Failure struct {
 	Detail string // a sentence for a person
 }
 
-// An Encoding says how a document's bytes became text.
-type Encoding struct {
-	Charset   string // the one that they were read in; "" if they were not decoded
-	ValidUTF8 bool   // they are well-formed UTF-8, whatever they were read in
-}
-
 // A Row is the line of a corpus that a Doc was read from. It is written back with only what steps have changed.
 type Row struct {
 	JSON    JSONObject
@@ -66,13 +58,6 @@ type JSONObject interface {
 	Has(key string) bool
 	Set(key string, value any)
 	Append(dst []byte) []byte
-}
-
-// Decode returns the text of body, and notes how it was read. The text may share the memory of body.
-func (d *Doc) Decode(body []byte, found filetype.Type) []byte {
-	text, charset := found.Decode(body)
-	d.Encoding = Encoding{Charset: charset, ValidUTF8: utf8.Valid(body)}
-	return text
 }
 
 // Add gives the record another key, which must be among the columns of the step that adds it.

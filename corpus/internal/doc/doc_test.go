@@ -59,6 +59,21 @@ func TestTextComesBackAsItWas(t *testing.T) {
 	})
 }
 
+func TestATextHasOnlySoManyBlocks(t *testing.T) {
+	var d Doc
+	text := strings.Repeat("a\n\n", 2*maxTextBlocks)
+	d.SetText(text)
+	expect(t, len(d.Blocks), maxTextBlocks)
+	expect(t, d.Plain() == text, true)
+}
+
+func TestADroppedParagraphLeavesItsBlankLine(t *testing.T) {
+	var d Doc
+	d.SetText("a\n\nx\n```\nb\n```")
+	d.DropLines(func(line string) string { return map[string]string{"x": "test"}[line] })
+	expect(t, d.Plain(), "a\n\n```\nb\n```")
+}
+
 func FuzzSetText(f *testing.F) {
 	f.Add("a `b`\n\n```\nx\n```\nc")
 	f.Fuzz(func(t *testing.T, text string) { expectRoundTrip(t, text) })

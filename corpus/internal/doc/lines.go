@@ -20,7 +20,11 @@ func (d *Doc) DropLines(rule func(line string) string) {
 		case blocks[0].Kind != Title:
 			blocks[0].dropLines(rule)
 		}
+		first := blocks[0]
 		blocks = blocks[cells:]
+		if first.DroppedBy != "" && len(blocks) > 0 && len(first.Gap) > len(blocks[0].Gap) {
+			blocks[0].Gap = first.Gap // Paragraphs stay apart.
+		}
 	}
 }
 

@@ -1,6 +1,9 @@
 package doc
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Plain returns the kept blocks as plain text. Verdicts, word counts and
 // signatures are taken from it, so they are the same in every output format.
@@ -60,7 +63,7 @@ func (b *Block) standsApart() bool { return b.Kind == Code || b.Kind == Heading 
 func continuesList(last, next *Block) bool {
 	sameList := len(last.Items) > 0 && len(next.Items) > 0 && last.Items[0].List == next.Items[0].List
 	item := next.InnerItem()
-	opensItem := !last.InItem(item)
+	opensItem := !slices.Contains(last.Items, item)
 	continuesItem := item == last.InnerItem() && !next.Spaced
 	return sameList && (opensItem || continuesItem)
 }

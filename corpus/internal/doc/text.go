@@ -2,6 +2,9 @@ package doc
 
 import "strings"
 
+// maxTextBlocks bounds the memory of a text of tiny paragraphs. The last block takes all that is left.
+const maxTextBlocks = 50_000
+
 // SetText cuts plain text into blocks: a listing for what stands between fences, and a paragraph
 // for each other run of lines, with what is in backticks verbatim. Plain gives the same text back.
 func (d *Doc) SetText(text string) {
@@ -10,6 +13,9 @@ func (d *Doc) SetText(text string) {
 	gap := ""
 	for text != "" {
 		size, kind := firstBlock(text)
+		if len(d.Blocks) == maxTextBlocks-1 {
+			size, kind = len(text), Paragraph
+		}
 		rest := strings.TrimLeft(text[size:], " \t\r\n")
 		// The gap ends where the next block's line starts. The last block keeps the white space after it.
 		next := strings.LastIndexByte(text[:len(text)-len(rest)], '\n') + 1

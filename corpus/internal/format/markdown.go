@@ -71,8 +71,9 @@ func (m *markdown) gapBefore(b *doc.Block) string {
 // as many spaces for each that opened before. It returns their width.
 func (m *markdown) writeMarkers(b *doc.Block) (width int) {
 	for _, item := range b.Items {
-		marker := strings.Repeat(" ", m.indents[item.ID])
-		if m.last == nil || !m.last.InItem(item) {
+		indent, isOpen := m.indents[item.ID]
+		marker := strings.Repeat(" ", indent)
+		if !isOpen {
 			marker = m.nextMarker(item)
 			m.indents[item.ID] = len(marker)
 		}

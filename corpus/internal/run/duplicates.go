@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"textmill/corpus/internal/config"
 	"textmill/corpus/internal/doc"
@@ -55,8 +56,13 @@ func (p *Plan) indexAgainst(ctx context.Context, index *dedup.Index) error {
 			if damaged != nil { // To go on would let that document through unnoticed.
 				return fmt.Errorf("%s: %s", file, damaged.Detail)
 			}
+			id := cmp.Or(d.ID, placeOf(file, line))
+			given := d.Plain()
 			_ = signer.Run(d) // It rejects nothing.
-			index.Add(cmp.Or(d.ID, placeOf(file, line)), d.Signature)
+			index.Add(id, d.Signature)
+			if d.Plain() != given { // C4 takes more from Markdown than it took from the page.
+				index.Add(id, signer.Sign(given))
+			}
 			return nil
 		})
 		if err != nil {
@@ -76,8 +82,12 @@ func (f *duplicates) remember(e *journal.Entry) {
 // check marks an outcome that is a duplicate, and leaves in its entry what a later run needs to find more.
 func (f *duplicates) check(o outcome) {
 	e := o.entry()
+	inEitherForm := slices.Concat(e.Signature, o.markdownSignature)
+	if f.settings.Dedup == step.Exact { // Under --markdown, a journal of the first release holds only the hash of that.
+		e.Signature = inEitherForm
+	}
 	if f.against != nil && len(e.Signature) > 0 {
-		if keptID, found := f.against.Find(e.Signature); found {
+		if keptID, found := f.against.Find(inEitherForm); found {
 			f.mark(o, keptID, "a corpus of --against holds the same text, or nearly")
 			e.Signature = nil
 		}

@@ -71,7 +71,7 @@ func (p *Plan) onlyInput(ctx context.Context, inputs *source.Inputs, wanted stri
 		"a corpus no longer has the HTML")
 }
 
-// printOutcome returns an error for a page that could not be had, as against one that was judged.
+// printOutcome returns an error for a page that could not be read or that its server did not give, as against one that was judged.
 func printOutcome(to io.Writer, o outcome) error {
 	reject := o.entry().Reject
 	if o.doc != nil {
@@ -80,7 +80,8 @@ func printOutcome(to io.Writer, o outcome) error {
 	if err := format.Explain(to, &doc.Doc{}, reject); err != nil {
 		return err
 	}
-	if reject.Reason == doc.OptOut || strings.HasPrefix(reject.Reason, "filter-") {
+	isVerdict := reject.Reason == doc.OptOut || strings.HasPrefix(reject.Reason, "filter-")
+	if isVerdict && o.attempts == 0 {
 		return nil
 	}
 	return fmt.Errorf("%s: %w", o.source, reject)

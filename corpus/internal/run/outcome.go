@@ -8,9 +8,10 @@ import (
 
 // An outcome is what became of one input.
 type outcome struct {
-	source   string
-	attempts int
-	doc      *doc.Doc // nil if it was never read
+	source            string
+	attempts          int
+	doc               *doc.Doc // nil if it was never read
+	markdownSignature []uint64
 	// The input's own entry comes first. The others, such as the links that a
 	// page adds to a crawl, are journalled with it or not at all.
 	entries  []journal.Entry
@@ -35,7 +36,7 @@ func processed(key doc.Key, source string, result pipeline.Result) outcome {
 		o.doc = d
 		return o
 	}
-	return outcome{source: source, doc: d, entries: []journal.Entry{{
+	return outcome{source: source, doc: d, markdownSignature: result.MarkdownSignature, entries: []journal.Entry{{
 		Kind:      journal.Kept,
 		Key:       key,
 		Line:      result.Rows,

@@ -67,6 +67,9 @@ func serve(t *testing.T) (url string, requests *atomic.Int64) {
 		case "/mine":
 			w.Header().Set("X-Robots-Tag", "noai")
 			fmt.Fprint(w, article(1))
+		case "/notes":
+			w.Header().Set("Content-Type", "text/plain")
+			fmt.Fprint(w, "Stop if a <b and c> d.")
 		case "/page":
 			fmt.Fprint(w, article(1))
 		default:
@@ -129,7 +132,7 @@ func TestExplainGivesTheOutcomeOfABuild(t *testing.T) {
 		"rejected as filter-blocked-host": {Inputs: []string{site + "/page"}, BlockHosts: write(t, "hosts", "127.0.0.1")},
 	} {
 		printed, err := explained(t, c)
-		couldNotBeHad := strings.Contains(want, "404") || strings.Contains(want, "killed")
+		couldNotBeHad := strings.Contains(want, "404") || strings.Contains(want, "killed") || c.Inputs[0] == site+"/mine"
 		expect(t, want+" is an error", err != nil, couldNotBeHad)
 		c.Inputs = c.Inputs[:1]
 		outcome := ""
@@ -212,15 +215,38 @@ func TestWhatTheParentAddsToARecord(t *testing.T) {
 
 func TestACorpusOfAgainstMatchesWithAndWithoutMarkdown(t *testing.T) {
 	t.Chdir(t.TempDir())
-	pages := []string{write(t, "1.html", article(1)), write(t, "2.html", article(2))}
-	for i := range 4 {
-		_, err := Build(t.Context(), config.Config{Inputs: pages[:1], Output: "test.jsonl", Overwrite: true, Markdown: i&1 != 0})
+	const tides = "<article><table><tr><td>Monday<td>The tide is low.<tr><td>Friday<td>The tide is high.</table><p>Boats leave at noon."
+	pages := []string{write(t, "1.html", tides), write(t, "2.html", article(2))}
+	for i := range 16 {
+		c := config.Config{Dedup: []string{"exact", "near"}[i&1]}
+		if i&2 != 0 {
+			c.Filters = []string{"c4"}
+			c.Thresholds = map[string]float64{"c4-min-sentences": 0}
+		}
+		test := c
+		test.Inputs = pages[:1]
+		test.Output = "test.jsonl"
+		test.Overwrite = true
+		test.Markdown = i&4 != 0
+		_, err := Build(t.Context(), test)
 		must(t, err)
-		records, rejects := built(t, config.Config{Inputs: pages, Against: []string{"test.jsonl"}, Dedup: "exact", Markdown: i&2 != 0})
-		if len(records) != 1 || len(rejects) != 1 || rejects[0].Source != "1.html" {
+
+		c.Inputs = pages
+		c.Against = []string{"test.jsonl"}
+		c.Markdown = i&8 != 0
+		if records, rejects := built(t, c); len(records) != 1 || len(rejects) != 1 || rejects[0].Source != "1.html" {
 			t.Errorf("case %d: %d records, and the rejects %v", i, len(records), rejects)
 		}
 	}
+}
+
+func TestACopyOfPlainTextStaysText(t *testing.T) {
+	t.Chdir(t.TempDir())
+	site, _ := serve(t)
+	records, _ := built(t, config.Config{Inputs: []string{site + "/notes"}, SaveHTML: "copies"})
+	saved, err := os.ReadFile("copies/" + records[0].ID + ".html")
+	must(t, err)
+	expect(t, "it is escaped", bytes.Contains(saved, []byte("if a &lt;b and c&gt; d")), true)
 }
 
 func TestOutcomesKeepTheOrderOfTheirPlaces(t *testing.T) {

@@ -45,7 +45,8 @@ func (s *saver) save(key doc.Key, raw doc.Raw, result *pipeline.Result, trail fe
 	}
 	result.Rows = pipeline.Write(d, &b.Settings)
 	if isText := d.Encoding.Charset != ""; isText && b.SaveHTML != "" {
-		raw.ContentType = filetype.HTML + "; charset=" + d.Encoding.Charset
+		declared := cmp.Or(filetype.Parse(raw.ContentType).Media, filetype.Binary)
+		raw.ContentType = declared + "; charset=" + d.Encoding.Charset // which may be that of --charset
 		s.write(store.Join(b.SaveHTML, mirror.PageName(key)), mirror.Rewrite(raw, links))
 	}
 }

@@ -28,15 +28,16 @@ func isGarbled(text string, encoding doc.Encoding) bool {
 	const maxOddShare = 0.2
 	odd, beyondASCII := countOdd(text)
 	switch {
-	case encoding.ValidUTF8 && encoding.Charset == filetype.UTF8:
+	case encoding.Fit == doc.Wrong:
+		return true
+	case encoding.Fit == doc.Right:
 		// Any damage is the page's own, and a little of it is no reason to lose the rest.
 		return float64(odd) > maxOddShare*float64(utf8.RuneCountInString(text))
-	case float64(odd) > maxOddShare*float64(beyondASCII):
+	case odd > 1 && float64(odd) > maxOddShare*float64(beyondASCII):
 		return true
-	case encoding.ValidUTF8:
+	case encoding.Fit == doc.MisreadUTF8:
 		return holdsMojibake(text, encoding.Charset)
-	}
-	if encoding.Charset == "windows-1252" {
+	case encoding.Charset == "windows-1252":
 		return isAnotherLatinPage(text)
 	}
 	return hasSwappedCase(text)
@@ -85,14 +86,11 @@ func countOdd(text string) (odd, beyondASCII int) {
 }
 
 func isOdd(previous, r, next rune) bool {
-	switch {
-	case '\ue000' <= r && r <= '\uf8ff': // for private use
-		return true
-	case r <= 'ƒ' && strings.ContainsRune("¡¢£¤¥¦§¨©¬¯±³¶¸¹¼½¾¿ƒ", r): // a sign inside a word
+	if r <= 'ƒ' && strings.ContainsRune("¡¢£¤¥¦§¨©¬¯±³¶¸¹¼½¾¿ƒ", r) { // a sign inside a word
 		return (unicode.IsLetter(previous) || previous > '»') && unicode.IsLetter(next)
 	}
 	isAmidLatin := isLowerASCII(previous) && isLowerASCII(next)
-	return isAmidLatin && r > '\u036f' && unicode.IsLetter(r) // Latin, read as another script
+	return isAmidLatin && r > '\u036f' && unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) // Latin, read as another script
 }
 
 func isLowerASCII(r rune) bool { return 'a' <= r && r <= 'z' }

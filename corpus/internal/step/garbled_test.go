@@ -53,6 +53,30 @@ func TestATextIsReadRightOrRejected(t *testing.T) {
 	}
 }
 
+func TestASoundTextIsKept(t *testing.T) {
+	for name, c := range map[string]struct{ body, charset, text string }{
+		"a stray byte in UTF-8":    {"‘It’s’ a caf\xe9 by the old mill.", "utf-8", "It's a caf\ufffd by the old mill."},
+		"entities in ASCII":        {"Nguy&#7877;n, 1.5 &Aring; long", "iso-8859-1", "Nguyễn, 1.5 Å long"},
+		"entities in legacy bytes": {"Nguy&#7877;n Du vi&#7871;t v\xe0 of&#64257;ce", "windows-1258", "Nguyễn Du viết và ofﬁce"},
+		"UTF-16 without a space":   {"\xff\xfe\x34\x6c\xca\x8e", "", "水車"},
+	} {
+		d := &doc.Doc{}
+		d.Decode([]byte(c.body), filetype.Type{Charset: c.charset})
+		d.SetText(c.text)
+		if reject := (garbled{}).Run(d); reject != nil {
+			t.Errorf("%s: %v", name, reject)
+		}
+	}
+}
+
+func TestBytesThatShowAWrongCharset(t *testing.T) {
+	for _, way := range [][2]string{{"utf-8", "utf-16le"}, {"utf-16be", "utf-16le"}, {"iso-2022-jp", "utf-8"}} {
+		if d, reject := misread(t, "<p>The mill, 水車.", way[0], way[1]); reject == nil {
+			t.Errorf("%s read as %s is kept as %q", way[0], way[1], d.Plain())
+		}
+	}
+}
+
 func TestOneCyrillicCodePageIsNotTakenForAnother(t *testing.T) {
 	if d, reject := misread(t, russian, "koi8-r", "windows-1251"); reject == nil {
 		t.Errorf("%q is kept", d.Plain())

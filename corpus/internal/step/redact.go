@@ -19,16 +19,15 @@ func redactDoc(d *doc.Doc) {
 	d.Title = redact.Text(d.Title)
 	d.Author = redact.Text(d.Author)
 	var last *doc.Block
+	before := "" // the end of the text so far
 	for b := range d.Kept() {
 		if b.Kind == doc.Title {
 			redactBlock(b, "")
 			continue
 		}
-		before := ""
-		if last != nil {
-			before = lastWords(last.Text) + doc.Gap(last, b)
-		}
+		before += doc.Gap(last, b)
 		redactBlock(b, before)
+		before = lastWords(before + b.Text)
 		last = b
 	}
 }

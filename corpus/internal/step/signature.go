@@ -16,19 +16,23 @@ const (
 // newSignature signs a document for --dedup and --against. Only the run sees every signature, so it finds the duplicates.
 func newSignature(setup *Setup) (Step, error) {
 	switch {
-	case setup.Dedup == Exact:
-		return edit(func(d *doc.Doc) { d.Signature = dedup.Exact(d.Plain()) }), nil
-	case setup.Dedup != Near && setup.Dedup != "":
+	case setup.Dedup != Exact && setup.Dedup != Near && setup.Dedup != "":
 		return nil, fmt.Errorf("--dedup: unknown method %q; choose %s or %s", setup.Dedup, Exact, Near)
 	case setup.Dedup == "" && len(setup.Against) == 0:
 		return nil, nil
 	}
-	var sketcher dedup.Sketcher
-	return edit(func(d *doc.Doc) {
-		text := d.Plain()
-		d.Signature = sketcher.Near(text, &setup.words)
-		if len(text) > maxKeptText {
-			sketcher = dedup.Sketcher{}
-		}
-	}), nil
+	return edit(func(d *doc.Doc) { d.Signature = setup.sign(d.Plain()) }), nil
+}
+
+func (s *Setup) sign(text string) dedup.Signature {
+	if s.Dedup == Exact {
+		return dedup.Exact(text)
+	}
+	return s.sketcher.Near(text, &s.words)
+}
+
+// Sign returns the signature of a text as it stands.
+func (c *Chain) Sign(text string) dedup.Signature {
+	defer c.release()
+	return c.setup.sign(text)
 }

@@ -6,6 +6,7 @@ import (
 	"textmill/corpus/internal/config"
 	"textmill/corpus/internal/doc"
 	"textmill/corpus/internal/doc/segment"
+	"textmill/corpus/internal/step/dedup"
 	"textmill/corpus/internal/step/filter"
 )
 
@@ -46,7 +47,8 @@ type Setup struct {
 	*config.Settings
 	Repeats *filter.Repeats // the lines that sites repeat; nil without --strip-repeated
 
-	words segment.Words // shared, so that a text is split into words once
+	words    segment.Words // shared, so that a text is split into words once
+	sketcher dedup.Sketcher
 }
 
 // A Chain is the steps that a run's options turn on. It is for one goroutine.
@@ -109,6 +111,7 @@ const maxKeptText = 1 << 20
 func (c *Chain) release() {
 	if c.setup.words.Chars > maxKeptText {
 		c.setup.words = segment.Words{}
+		c.setup.sketcher = dedup.Sketcher{}
 	}
 }
 

@@ -97,16 +97,17 @@ func TestRedactionSeesAcrossBlocksAndKeepsInlineCode(t *testing.T) {
 	d := &doc.Doc{Blocks: []doc.Block{
 		{Kind: doc.Title, Text: "Ask ann@example.com"},
 		{Kind: doc.Term, Text: "Telephone"},
+		{Kind: doc.Term, Text: "number"},
 		{Kind: doc.Item, Text: "7946 0001"},
 		{Text: "Send ann@example.com the log", Verbatim: []doc.Span{{Start: 25, End: 28}}},
 		{Text: "Or bo@example.com", Verbatim: []doc.Span{{Start: 6, End: 17}}},
 	}}
 	redactDoc(d)
-	if want := "Telephone\n\n[PHONE]\n\nSend [EMAIL] the log\n\nOr [EMAIL]"; d.Plain() != want || d.Blocks[0].Text != "Ask [EMAIL]" {
+	if want := "Telephone\n\nnumber\n\n[PHONE]\n\nSend [EMAIL] the log\n\nOr [EMAIL]"; d.Plain() != want || d.Blocks[0].Text != "Ask [EMAIL]" {
 		t.Errorf("got %q under %q", d.Plain(), d.Blocks[0].Text)
 	}
-	if want := []doc.Span{{Start: 17, End: 20}}; !slices.Equal(d.Blocks[3].Verbatim, want) || d.Blocks[4].Verbatim != nil {
-		t.Errorf("got %+v", d.Blocks[3:])
+	if want := []doc.Span{{Start: 17, End: 20}}; !slices.Equal(d.Blocks[4].Verbatim, want) || d.Blocks[5].Verbatim != nil {
+		t.Errorf("got %+v", d.Blocks[4:])
 	}
 }
 

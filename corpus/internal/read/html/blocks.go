@@ -10,7 +10,13 @@ import (
 
 // keptBlocks returns the blocks of the main text, and the title.
 func (c *choice) keptBlocks() []doc.Block {
-	var blocks []doc.Block
+	count := 1 // for the title
+	for _, kept := range c.keep {
+		if kept {
+			count++
+		}
+	}
+	blocks := make([]doc.Block, 0, count)
 	places := locator{page: c.page}
 	for i, kept := range c.keep {
 		if kept || i == c.title {
@@ -22,7 +28,7 @@ func (c *choice) keptBlocks() []doc.Block {
 
 // allBlocks also returns what is dropped and what is hidden, and the origin of each block.
 func (c *choice) allBlocks() []doc.Block {
-	var blocks []doc.Block
+	blocks := make([]doc.Block, 0, len(c.keep))
 	places := locator{page: c.page}
 	next := 0
 	for node := walk.BodyNode; int(node) < len(c.page.Nodes); node++ {

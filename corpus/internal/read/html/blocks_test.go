@@ -65,6 +65,7 @@ func TestMarkdown(t *testing.T) {
 	expectMarkdown(t, "<h1>Knots</h1><h3>Reef</h3><p>Use <code>tie()</code> or <code>`x`</code>.",
 		"# Knots\n\n### Reef\n\nUse `tie()` or `` `x` ``.")
 	expectMarkdown(t, "<ol start=9><li>a<ul><li>b</ul>c<li>d</ol>", "9. a\n   - b\n\n   c\n10. d")
+	expectMarkdown(t, "<ul><li><table><td>a<td>b</table><p>c<li>d</ul>", "| a | b |\n| --- | --- |\n\n- c\n- d")
 	expectMarkdown(t, "<ul><li><ul><li>a</ul><li>b</ul>", "- - a\n- b")
 	expectMarkdown(t, "<ul><li>Run<pre>a\n b</pre></ul>", "- Run\n\n  ```\n  a\n   b\n  ```")
 	expectMarkdown(t, "<pre><code class='language-go'>```\nx</code></pre>", "````go\n```\nx\n````")

@@ -16,7 +16,6 @@ import (
 	"textmill/corpus/internal/read/html"
 	"textmill/corpus/internal/source/discover"
 	"textmill/corpus/internal/step"
-	"textmill/corpus/internal/step/dedup"
 )
 
 // A Job is one input.
@@ -35,6 +34,8 @@ type Result struct {
 	Rows        []byte // as they are written
 	Split       string
 	Fingerprint uint64 // of the text, by which a crawl knows a trap
+	// MarkdownSignature lets the page match a corpus that holds it only as Markdown. It is the same with and without --markdown.
+	MarkdownSignature []uint64
 }
 
 // A Pipeline reuses its memory, and is for one goroutine.
@@ -64,21 +65,20 @@ func (p *Pipeline) Process(job Job) Result {
 
 	d, reject := p.readersFor(job).Read(job.Raw)
 	d.ID = cmp.Or(d.ID, job.ID)
-	if reject == nil {
-		reject = p.steps.Run(d)
-	}
 	result := Result{Doc: d, Reject: reject}
-	if p.settings.Crawl {
+	if p.settings.Crawl { // Before the filters, which can leave different pages alike.
 		result.Fingerprint = discover.Fingerprint(d.Plain())
 	}
-	if reject != nil {
+	if result.Reject == nil {
+		result.Reject = p.steps.Run(d)
+	}
+	if result.Reject != nil {
 		return result
 	}
 
-	if p.settings.Dedup == step.Exact && !d.FromText {
-		// With a hash of its Markdown too, a page matches a corpus that holds only that: one
-		// of --against, or one whose journal the first release wrote under --markdown.
-		d.Signature = append(d.Signature, dedup.Exact(format.Markdown(d))...)
+	mayMeetMarkdown := p.settings.Dedup == step.Exact || len(p.settings.Against) > 0
+	if mayMeetMarkdown && !d.FromText {
+		result.MarkdownSignature = p.steps.Sign(format.Markdown(d))
 	}
 	result.Split = splitOf(d, p.settings.Split)
 	result.Rows = Write(d, p.settings)

@@ -99,6 +99,14 @@ func TestMarkdownChangesNoVerdict(t *testing.T) {
 	}
 }
 
+func TestACrawlTellsPagesApartThatFiltersLeaveEmpty(t *testing.T) {
+	p := pipelineOf(t, config.Config{Crawl: true, Filters: []string{"c4"}})
+	fingerprint := func(page string) uint64 { return p.Process(Job{Raw: doc.Raw{Body: []byte(page)}}).Fingerprint }
+	if fingerprint("<p>Rope, tar and oars") == fingerprint("<p>Nets, floats and hooks") {
+		t.Error("they have one fingerprint")
+	}
+}
+
 func TestSplitsGetTheirShares(t *testing.T) {
 	const documents = 20_000
 	shares := map[string]float64{}
