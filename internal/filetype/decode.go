@@ -7,7 +7,6 @@ import (
 	"io"
 	"mime"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -83,12 +82,16 @@ func (t Type) Misread(text string) bool {
 // The sniffing library would name one from the first 1,024 bytes, and none for CSV or RSS. That
 // loses pages whose first letter beyond ASCII, or whose meta tag, comes later: .006 of F1 on news.
 func labelOf(text []byte) string {
-	first := slices.IndexFunc(text, func(b byte) bool { return b >= utf8.RuneSelf })
-	if first >= 0 && startsAsUTF8(text[first:]) {
+	if utf8.Valid(text) && bytes.IndexByte(text, '\x1b') < 0 { // ISO-2022-JP is ASCII with escapes.
+		return UTF8
+	}
+	beyondASCII := bytes.TrimLeftFunc(text, func(r rune) bool { return r < utf8.RuneSelf })
+	isASCII := len(beyondASCII) == 0
+	if !isASCII && startsAsUTF8(beyondASCII) {
 		return UTF8
 	}
 	label := "windows-1252"
-	if first < 0 {
+	if isASCII {
 		label = UTF8
 	}
 	for _, declared := range declaration().FindAllSubmatch(text[:min(len(text), HeadSize)], -1) {

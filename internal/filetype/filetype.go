@@ -178,14 +178,15 @@ func Of(content []byte, declared Type) Type {
 		found.Charset = declared.Charset
 	}
 	head, _ := found.Decode(content[:min(len(content), HeadSize)])
-	head = bytes.ToLower(bytes.TrimSpace(head))
+	head = bytes.TrimSpace(head)
+	start := strings.ToLower(string(head[:min(len(head), len("<!doctype html"))]))
 	switch {
-	case bytes.HasPrefix(head, []byte("<!doctype html")), bytes.HasPrefix(head, []byte("<html")):
+	case start == "<!doctype html", strings.HasPrefix(start, "<html"):
 		found.Media = HTML
 	case declared.Media != "":
 		found.Media = declared.Media
 	case !strings.HasPrefix(found.Media, "text/"): // JSON, a feed or the like
-	case hasMarkup(head):
+	case hasMarkup(bytes.ToLower(head)):
 		found.Media = HTML
 	case found.Media == "text/csv", found.Media == "text/tab-separated-values": // as prose may be, by chance
 		found.Media = Text

@@ -66,6 +66,7 @@ func TestDecode(t *testing.T) {
 		{"a header with a bad parameter", "text/html;; charset=\"koi8-r; x", "\xcd\xc5\xcc", "мел", "koi8-r"},
 		{"a header sent twice", "text/html, text/html; charset=koi8-r", "\xcd\xc5\xcc", "мел", "koi8-r"},
 		{"a false meta tag first", "", "<!-- <meta charset=utf-8> --><meta charset=no><meta charset=koi8-r>\xcd\xc5\xcc", "мел", "koi8-r"},
+		{"ISO-2022-JP", "", "<html><meta charset=iso-2022-jp>\x1b$B?e<V\x1b(B", "水車", "iso-2022-jp"},
 		{"a meta tag", "text/html", "<html><meta charset=koi8-r>\xcd\xc5\xcc", "мел", "koi8-r"},
 		{"a header before a meta tag", "text/html; charset=cp1251", "<html><meta charset=koi8-r>\xec\xe5\xeb", "мел", "windows-1251"},
 		{"a header that names nothing", "text/html; charset=none", late + "мел", "мел", UTF8},

@@ -117,9 +117,6 @@ func (t *BlockText) Write(part string, isVerbatim bool) {
 	}
 }
 
-// Len returns the number of bytes so far.
-func (t *BlockText) Len() int { return t.text.Len() }
-
 // SetText replaces the block's text.
 func (b *Block) SetText(t *BlockText) {
 	b.Text = t.text.String()

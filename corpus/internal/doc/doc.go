@@ -31,6 +31,8 @@ type Doc struct {
 	Refresh string         // where an instant meta refresh leads
 	Follow  []string       // the links that a crawl may follow
 	Changes []clean.Change // what cleaning did; only for explain
+
+	plain string // what Plain gave last
 }
 
 // A Field is a key that a step adds to a record. Its value is a string, a number,

@@ -2,7 +2,6 @@ package doc
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -40,11 +39,10 @@ func fitOf(body, text []byte, charset string) Fit {
 		}
 		return Wrong // Any bytes make characters in UTF-16, but only by chance a space.
 	}
-	isASCII := !slices.ContainsFunc(body, func(b byte) bool { return b >= utf8.RuneSelf })
 	switch {
-	case isASCII && bytes.Contains(text, []byte("\x1b$")): // ISO 2022, whose shifts were not followed
+	case bytes.Contains(text, []byte("\x1b$")): // ISO 2022, whose shifts were not followed
 		return Wrong
-	case isASCII:
+	case bytes.HasSuffix(body, text): // Decoding had nothing to do.
 		return Right
 	case !isMostlyUTF8(body):
 		return Unproven

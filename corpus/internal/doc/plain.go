@@ -8,21 +8,37 @@ import (
 // Plain returns the kept blocks as plain text. Verdicts, word counts and
 // signatures are taken from it, so they are the same in every output format.
 func (d *Doc) Plain() string {
+	// Most steps change nothing, and to compare costs less than to join.
 	size := 0
-	for b := range d.Kept() {
-		size += len(b.Text) + len(cellGap)
+	unchanged := true
+	for part := range d.plainParts {
+		unchanged = unchanged && strings.HasPrefix(d.plain[size:], part)
+		size += len(part)
+	}
+	if unchanged {
+		return d.plain[:size]
 	}
 	var text strings.Builder
 	text.Grow(size)
+	for part := range d.plainParts {
+		text.WriteString(part)
+	}
+	d.plain = text.String()
+	return d.plain
+}
+
+// plainParts yields the texts of the blocks, and the gaps between them.
+func (d *Doc) plainParts(yield func(string) bool) {
 	var last *Block
 	for b := range d.Kept() {
-		if b.Kind != Title {
-			text.WriteString(Gap(last, b))
-			text.WriteString(b.Text)
-			last = b
+		if b.Kind == Title {
+			continue
 		}
+		if !yield(Gap(last, b)) || !yield(b.Text) {
+			return
+		}
+		last = b
 	}
-	return text.String()
 }
 
 const cellGap = " | "

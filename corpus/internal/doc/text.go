@@ -9,7 +9,8 @@ const maxTextBlocks = 50_000
 // for each other run of lines, with what is in backticks verbatim. Plain gives the same text back.
 func (d *Doc) SetText(text string) {
 	d.FromText = true
-	d.Blocks = nil
+	d.plain = text
+	d.Blocks = make([]Block, 0, min(strings.Count(text, "\n\n")+1, maxTextBlocks))
 	gap := ""
 	for text != "" {
 		size, kind := firstBlock(text)

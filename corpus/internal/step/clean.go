@@ -46,18 +46,23 @@ func (c cleaner) clean(d *doc.Doc, text string) string {
 }
 
 func (c cleaner) cleanBlock(d *doc.Doc, b *doc.Block) {
-	var cleaned doc.BlockText
+	var cleaned string
+	var verbatim []string
 	if b.Kind == doc.Code {
-		cleaned.Write(withoutControls(b.Text), false)
+		cleaned = withoutControls(b.Text)
 	} else {
-		masked, verbatim := mask(b)
-		unmask(&cleaned, c.cleanLines(d, masked, b.Row != 0 || b.Level != 0), verbatim)
+		var masked string
+		masked, verbatim = mask(b)
+		cleaned = c.cleanLines(d, masked, b.Row != 0 || b.Level != 0)
 	}
-	if cleaned.Len() == 0 {
+	switch {
+	case cleaned == "":
 		b.Drop("cleaning")
-		return
+	case len(verbatim) > 0:
+		unmask(b, cleaned, verbatim)
+	default:
+		b.Text = cleaned
 	}
-	b.SetText(&cleaned)
 }
 
 // cleanLines cleans a block's prose. A line break stays only between sentences, and never if oneLine is set.
@@ -94,7 +99,9 @@ func mask(b *doc.Block) (masked string, verbatim []string) {
 	return text.String(), verbatim
 }
 
-func unmask(to *doc.BlockText, masked string, verbatim []string) {
+// unmask gives a block the masked text, with the verbatim parts back in their places.
+func unmask(b *doc.Block, masked string, verbatim []string) {
+	var to doc.BlockText
 	for _, part := range verbatim {
 		before, after, found := strings.Cut(masked, placeholder)
 		if !found {
@@ -105,6 +112,10 @@ func unmask(to *doc.BlockText, masked string, verbatim []string) {
 		masked = after
 	}
 	to.Write(masked, false)
+	b.SetText(&to)
+	if b.Text == "" {
+		b.Drop("cleaning")
+	}
 }
 
 // withoutControls takes the control characters out of code. One from U+0080 up may be part

@@ -24,15 +24,17 @@ func (garbled) Run(d *doc.Doc) *doc.Reject {
 	return doc.Rejectf(doc.Garbled, "read as %s, its text is garbled; name the right encoding with --charset", d.Encoding.Charset)
 }
 
+// A text is garbled if more than this share of its characters are odd.
+const maxOddShare = 0.2
+
 func isGarbled(text string, encoding doc.Encoding) bool {
-	const maxOddShare = 0.2
+	if encoding.Fit == doc.Right {
+		return isMostlyDamage(text)
+	}
 	odd, beyondASCII := countOdd(text)
 	switch {
 	case encoding.Fit == doc.Wrong:
 		return true
-	case encoding.Fit == doc.Right:
-		// Any damage is the page's own, and a little of it is no reason to lose the rest.
-		return float64(odd) > maxOddShare*float64(utf8.RuneCountInString(text))
 	case odd > 1 && float64(odd) > maxOddShare*float64(beyondASCII):
 		return true
 	case encoding.Fit == doc.MisreadUTF8:
@@ -41,6 +43,17 @@ func isGarbled(text string, encoding doc.Encoding) bool {
 		return isAnotherLatinPage(text)
 	}
 	return hasSwappedCase(text)
+}
+
+// isMostlyDamage judges a text that was read right. Any damage is the page's own, and a little is no reason to lose the rest.
+func isMostlyDamage(text string) bool {
+	characters := utf8.RuneCountInString(text)
+	limit := int(maxOddShare * float64(characters))
+	if isMostlyASCII := len(text)-characters <= limit; isMostlyASCII {
+		return false
+	}
+	odd, _ := countOdd(text)
+	return odd > limit
 }
 
 // hasSwappedCase recognizes one Cyrillic code page that was read as another: its words start small and go on in capitals.
@@ -66,20 +79,23 @@ func countOdd(text string) (odd, beyondASCII int) {
 	previous := ' '
 	run := 0 // of Latin-1 characters
 	for i, r := range text {
+		if r < utf8.RuneSelf {
+			previous = r
+			run = 0
+			continue
+		}
 		run++
 		if r <= '\u00a0' || r > 'ÿ' {
 			run = 0
 		}
-		if r >= utf8.RuneSelf {
-			next, _ := utf8.DecodeRuneInString(text[min(i+utf8.RuneLen(r), len(text)):])
-			isOtherScript := run > 3 && r != previous
-			if r == utf8.RuneError {
-				odd += undefinedWeight
-			} else if isOtherScript || isOdd(previous, r, next) {
-				odd++
-			}
-			beyondASCII++
+		next, _ := utf8.DecodeRuneInString(text[min(i+utf8.RuneLen(r), len(text)):])
+		isOtherScript := run > 3 && r != previous
+		if r == utf8.RuneError {
+			odd += undefinedWeight
+		} else if isOtherScript || isOdd(previous, r, next) {
+			odd++
 		}
+		beyondASCII++
 		previous = r
 	}
 	return odd, beyondASCII
